@@ -1,0 +1,40 @@
+/* The compiler's diagnostics: lower case, no full stop, source text in quotes. */
+#ifndef MINICU_SUPPORT_DIAG_H
+#define MINICU_SUPPORT_DIAG_H
+
+#include "support/source.h"
+
+/* Each has a name that -Wno-NAME turns off. */
+typedef enum Warning {
+    WARNING_DIVERGENT_BARRIER,    // a barrier under a condition that depends on the thread's index
+    WARNING_ARRAY_BOUNDS,         // a constant subscript out of range
+    WARNING_RETURN_TYPE,          // a missing `return`
+    WARNING_FORMAT,               // a printf format that does not fit its arguments
+    WARNING_DOUBLE_PROMOTION,     // a double constant in float arithmetic
+    WARNING_DIV_BY_ZERO,          // an integer division by a constant zero
+    WARNING_SHIFT_COUNT_OVERFLOW, // a constant shift count past the width
+    WARNING_NARROWING,            // a narrowing conversion in braces
+    WARNING_MACRO_REDEFINED,
+    WARNING_CPP, // #warning
+    WARNING_COUNT,
+} Warning;
+
+/* The program is wrong: nvcc refuses it too. */
+void diag_error(Compilation *c, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The program may be right, but minicu lacks something. The message says "X is not supported". */
+void diag_unsupported(Compilation *c, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* The program is past one of minicu's limits. */
+void diag_limit(Compilation *c, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+void diag_warning(Compilation *c, Warning warning, Span span, const char *format, ...) PRINTF_LIKE(4, 5);
+
+/* Adds to the diagnostic before it, and is dropped if that one was: a warning that is off or in the prelude, or a
+ * repeat of the same message at the same place. */
+void diag_note(Compilation *c, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Errors of all three kinds so far, and warnings too under -Werror. */
+size_t diag_error_count(const Compilation *c);
+
+#endif
