@@ -1,0 +1,51 @@
+# The test suite: each folder here with a CMakeLists.txt. docs/testing.md gives the format of a test.
+
+find_package(Python3 3.9 COMPONENTS Interpreter)
+if(NOT Python3_FOUND)
+  message(STATUS "No Python 3: the tests are left out")
+  return()
+endif()
+
+# Ask for the interpreter itself, since a version manager's wrapper can take longer to start than a test to run.
+execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"
+                OUTPUT_VARIABLE MINICU_PYTHON)
+
+# minicu_test(NAME [SLOW] COMMAND word...)
+# Any command as a test. Exit 77 is a visible skip, and MINICU_BIN names the folder of minicuc and minicurun.
+function(minicu_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "SLOW" "" "COMMAND")
+  add_test(NAME ${name} COMMAND ${ARG_COMMAND})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
+    ENVIRONMENT "MINICU_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONDONTWRITEBYTECODE=1")
+  if(ARG_SLOW)
+    set_tests_properties(${name} PROPERTIES LABELS slow TIMEOUT 3600)
+  endif()
+endfunction()
+
+# minicu_file_tests(NAME [PATHS path...] [MODES mode...] [SLOW_MODES mode...])
+# Runs each file under PATHS (default: this folder) that has expectations inside, as the test NAME; and again as
+# NAME.MODE in each of the harness's other modes.
+function(minicu_file_tests name)
+  cmake_parse_arguments(ARG "" "" "PATHS;MODES;SLOW_MODES" ${ARGN})
+  if(NOT ARG_PATHS)
+    set(ARG_PATHS .)
+  endif()
+  set(harness ${MINICU_PYTHON} ${PROJECT_SOURCE_DIR}/tests/harness/run.py)
+  foreach(path ${ARG_PATHS})
+    cmake_path(ABSOLUTE_PATH path NORMALIZE)
+    list(APPEND harness ${path})
+  endforeach()
+  minicu_test(${name} COMMAND ${harness})
+  foreach(mode ${ARG_MODES})
+    minicu_test(${name}.${mode} COMMAND ${harness} --mode ${mode})
+  endforeach()
+  foreach(mode ${ARG_SLOW_MODES})
+    minicu_test(${name}.${mode} SLOW COMMAND ${harness} --mode ${mode})
+  endforeach()
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder ${folders})
+  cmake_path(GET folder PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
