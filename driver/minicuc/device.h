@@ -1,0 +1,33 @@
+/* Runs the compiler's stages over the device code of one source file. Diagnostics and failures go to stderr.
+ *
+ *     DeviceUnit unit;
+ *     ExitCode code = device_analyze(&unit, session, input, NULL);
+ *     if (code == EXIT_OK)
+ *         code = device_generate(&unit, &session->options->codegen, &ptx);
+ *     device_release(&unit);
+ */
+#ifndef MINICU_DRIVER_MINICUC_DEVICE_H
+#define MINICU_DRIVER_MINICUC_DEVICE_H
+
+#include "driver/minicuc/session.h"
+
+typedef struct DeviceUnit {
+    Session *session;
+    Compilation compilation;
+    const Program *program; // NULL unless the analysis succeeded
+} DeviceUnit;
+
+/* Goes from source to the typed tree. `appended`, if not NULL, is more source that is read as if it followed the
+ * file's last line. Whatever it returns, the caller releases `unit`. */
+ExitCode device_analyze(DeviceUnit *unit, Session *session, const Input *input, const char *appended);
+
+/* Adds the PTX of an analysed unit to `ptx`. It may be called again with other options. */
+ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, Text *ptx);
+
+/* Hands the unit's diagnostics and times to its session, and frees the rest. */
+void device_release(DeviceUnit *unit);
+
+/* Makes the session's goal, one of those that need device code alone, from each input, and writes it out. */
+ExitCode device_build(Session *session);
+
+#endif

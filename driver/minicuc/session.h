@@ -1,0 +1,23 @@
+/* One run of minicuc: its options, and what it gathers over all inputs for --diagnostics-json and -ftime-report. */
+#ifndef MINICU_DRIVER_MINICUC_SESSION_H
+#define MINICU_DRIVER_MINICUC_SESSION_H
+
+#include "driver/minicuc/options.h"
+
+typedef struct Session {
+    Arena *arena; // lives until minicuc exits
+    const Options *options;
+    Text findings; // JSON objects, with commas between them
+} Session;
+
+/* Prints "minicuc: error: ..." and returns `code`, for a failure that has no place in the source. */
+ExitCode session_fail(Session *session, ExitCode code, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Notes an error for --diagnostics-json that has already been printed, such as one from the host's compiler.
+ * `path` may be NULL, and `line` and `column` 0. */
+void session_record_error(Session *session, const char *path, uint32_t line, uint32_t column, const char *message);
+
+/* Writes `text` to `path` whole or not at all; "-" is stdout. It refuses to replace an input. */
+ExitCode session_write(Session *session, const char *path, const Text *text);
+
+#endif
