@@ -1,0 +1,3 @@
+minicu_library(minicu_check
+  SOURCES occupancy.c
+  LINK minicu_support)
