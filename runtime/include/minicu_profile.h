@@ -3,8 +3,7 @@
 #ifndef MINICU_PROFILE_H
 #define MINICU_PROFILE_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "minicu.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -12,14 +11,14 @@ extern "C" {
 
 enum { MINICU_WARP_SIZE = 32, MINICU_BANKS = 32, MINICU_BANK_BYTES = 4, MINICU_SECTOR_BYTES = 32 };
 
-typedef enum MinicuMemory {
-    MINICU_MEMORY_GLOBAL,
-    MINICU_MEMORY_SHARED,
-    MINICU_MEMORY_CONSTANT,
-    MINICU_MEMORY_TEXTURE,
-    MINICU_MEMORY_LOCAL,
-    MINICU_MEMORY_COUNT
-} MinicuMemory;
+typedef enum MinicuTrafficKind {
+    MINICU_TRAFFIC_GLOBAL,
+    MINICU_TRAFFIC_SHARED,
+    MINICU_TRAFFIC_CONSTANT,
+    MINICU_TRAFFIC_TEXTURE,
+    MINICU_TRAFFIC_LOCAL,
+    MINICU_TRAFFIC_COUNT
+} MinicuTrafficKind;
 
 /* The use of one memory. A request is one warp's load, store or atomic. A transaction is the unit in which that
  * memory serves it: a 32-byte sector of global or local memory, a wavefront over the banks of shared memory, one
@@ -39,15 +38,15 @@ typedef struct MinicuCounts {
     uint64_t divergent_branches;
     uint64_t atomics;           /* summed over the lanes */
     uint64_t contended_atomics; /* those that wait for another lane of their warp at the same address */
-    MinicuTraffic traffic[MINICU_MEMORY_COUNT];
+    MinicuTraffic traffic[MINICU_TRAFFIC_COUNT];
 } MinicuCounts;
 
-typedef enum MinicuAccessKind { MINICU_ACCESS_READ, MINICU_ACCESS_WRITE, MINICU_ACCESS_ATOMIC } MinicuAccessKind;
+typedef enum MinicuRequestKind { MINICU_REQUEST_READ, MINICU_REQUEST_WRITE, MINICU_REQUEST_ATOMIC } MinicuRequestKind;
 
 /* One request to global, shared or constant memory, lane by lane: the most wasteful that an access made. */
 typedef struct MinicuRequest {
-    MinicuMemory memory;
-    MinicuAccessKind kind;
+    MinicuTrafficKind memory;
+    MinicuRequestKind kind;
     const char *variable; /* what the first lane touched */
     uint32_t column;
     uint32_t size;  /* bytes for each lane */
@@ -78,17 +77,17 @@ typedef struct MinicuLineProfile {
 typedef struct MinicuKernelProfile {
     const char *name;
     uint64_t launches;
-    uint32_t grid[3], block[3]; /* of the launch with the most threads */
-    uint64_t shared_bytes;      /* for a block of that launch, static and dynamic */
+    MinicuDim3 grid, block; /* of the launch with the most threads */
+    uint64_t shared_bytes;  /* for a block of that launch, static and dynamic */
     MinicuCounts counts;
     const MinicuLineProfile *lines; /* those that ran, by file and line */
     size_t line_count;
 } MinicuKernelProfile;
 
-typedef struct MinicuProfile {
+struct MinicuProfile {
     const MinicuKernelProfile *kernels; /* in the order of their first launches */
     size_t kernel_count;
-} MinicuProfile;
+};
 
 /* What decides how many blocks a multiprocessor (SM) holds at once. */
 typedef struct MinicuGpuModel {
