@@ -1,0 +1,58 @@
+/* The builtin table: the functions that cannot be written in the language itself.
+ *
+ * Each row has one exact signature. Overloads, default arguments and templates are written over these rows, in
+ * sema/prelude/. Sema reads a row's name and types, and codegen/builtins.c how it is lowered. */
+#ifndef MINICU_SEMA_BUILTINS_H
+#define MINICU_SEMA_BUILTINS_H
+
+#include "sema/type.h"
+
+enum { BUILTIN_MAX_PARAMS = 5 };
+
+typedef enum BuiltinKind {
+    BUILTIN_INTRINSIC,      // calls the LLVM intrinsic `target`, which has the row's signature
+    BUILTIN_MATH,           // calls the math library's function `target`
+    BUILTIN_INSTRUCTION,    // one LLVM instruction, which `target` names: "bitcast", "fadd"
+    BUILTIN_ATOMIC,         // (address, value): the read-modify-write that `target` names; gives the old value
+    BUILTIN_ATOMIC_CAS,     // (address, expected, value): gives the old value
+    BUILTIN_BARRIER,        // every thread of the block must reach it; `target` is its reduction, or NULL
+    BUILTIN_TEXTURE,        // (texel, texture, coordinates...): stores the four components that `target` fetches
+    BUILTIN_LOAD_READ_ONLY, // (to, from, size, alignment): one load through the read-only cache
+    BUILTIN_MEMCPY,
+    BUILTIN_MEMSET,
+    BUILTIN_ASSERT_FAIL,
+    BUILTIN_FAST_MATH, // the constant true under --use_fast_math, for the prelude to choose by
+} BuiltinKind;
+
+/* What a builtin does with the memory behind a pointer parameter. None keeps the pointer or returns it. */
+typedef enum BuiltinAccess {
+    BUILTIN_NO_ACCESS,
+    BUILTIN_READS,
+    BUILTIN_WRITES,
+    BUILTIN_UPDATES, // atomically, in place
+} BuiltinAccess;
+
+typedef struct Builtin {
+    const char *name;
+    TypeKind result;
+    TypeKind params[BUILTIN_MAX_PARAMS]; // arithmetic kinds; TYPE_POINTER takes any object pointer
+    const char *target;
+    BuiltinKind kind;
+    BuiltinAccess access[BUILTIN_MAX_PARAMS];
+    bool on_halves;       // its unsigned short holds the bits of a half, and its unsigned int those of two
+    unsigned oldest_arch; // 70 if it needs sm_70; sema refuses a call on an older target
+} Builtin;
+
+/* NULL if `name` is no builtin. */
+const Builtin *builtin_find(const char *name);
+
+size_t builtin_param_count(const Builtin *builtin);
+
+/* The rows in turn, from 0; NULL past the last. */
+const Builtin *builtin_at(size_t index);
+
+/* For a name that CUDA has and minicu lacks, a whole message that says "... is not supported" and, where there is
+ * one, what to write instead. NULL for any other name. */
+const char *builtin_refusal(Arena *arena, const char *name);
+
+#endif
