@@ -12,6 +12,8 @@
 struct Compilation {
     Arena arena; // everything that lives as long as the compilation
     Map names;   // every identifier, once
+    Sources sources;
+    Diagnostics diagnostics;
 };
 
 /* Names are interned: two are the same name only if they are the same pointer. */

@@ -2,7 +2,11 @@
 #ifndef MINICU_SUPPORT_DIAG_H
 #define MINICU_SUPPORT_DIAG_H
 
+#include "support/excerpt.h"
+#include "support/map.h"
 #include "support/source.h"
+
+enum { MAX_ERRORS = 100 }; // later ones are counted, and not shown
 
 /* Each has a name that -Wno-NAME turns off. */
 typedef enum Warning {
@@ -18,6 +22,40 @@ typedef enum Warning {
     WARNING_CPP, // #warning
     WARNING_COUNT,
 } Warning;
+
+typedef enum DiagnosticKind {
+    DIAGNOSTIC_ERROR,
+    DIAGNOSTIC_UNSUPPORTED,
+    DIAGNOSTIC_LIMIT,
+    DIAGNOSTIC_WARNING,
+    DIAGNOSTIC_NOTE, // belongs to the nearest one before it that is no note
+} DiagnosticKind;
+
+typedef struct Diagnostic {
+    DiagnosticKind kind;
+    Severity severity; // an error for a warning under -Werror
+    Location location;
+    const char *message;
+} Diagnostic;
+
+/* Zeroed, it prints every diagnostic to stderr at once. The driver sets the first four fields. */
+typedef struct Diagnostics {
+    bool is_silent;           // record, and do not print
+    bool no_warnings;         // -w
+    bool warnings_are_errors; // -Werror
+    bool is_disabled[WARNING_COUNT];
+
+    VEC(Diagnostic) list; // all that was shown, in order
+    size_t error_count;
+    bool drops_notes;
+    Map seen;
+} Diagnostics;
+
+/* The NAME of -Wno-NAME. */
+const char *diag_warning_name(Warning warning);
+
+/* False if no warning has that name. */
+bool diag_find_warning(const char *name, Warning *warning);
 
 /* The program is wrong: nvcc refuses it too. */
 void diag_error(Compilation *c, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
