@@ -1,0 +1,62 @@
+/* The preprocessor: from a source file to the array of tokens that the parser reads (C11 6.10). */
+#ifndef MINICU_LEXER_PREPROCESS_H
+#define MINICU_LEXER_PREPROCESS_H
+
+#include "lexer/token.h"
+#include "support/text.h"
+
+enum {
+    MAX_TOKENS = 8000000,           // in a translation unit, and made by all of its macros together
+    MAX_EXPANSION_TOKENS = 1000000, // made by one use of a macro, with the macros that it uses
+    MAX_MACRO_DEPTH = 256,          // of macros within macros, and of brackets within an #if
+    MAX_INCLUDE_DEPTH = 200,
+    MAX_INCLUDES = 20000,
+    MAX_UNIT_SIZE = 4 * MAX_SOURCE_SIZE, // bytes read from all files together
+};
+
+/* A -D or -U flag. */
+typedef struct MacroOption {
+    const char *text; // NAME, NAME=VALUE or NAME(PARAMETERS)=VALUE
+    bool undefines;
+} MacroOption;
+
+typedef struct PreprocessOptions {
+    VEC(MacroOption) macros; // in the order of the command line
+    VEC(const char *) include_folders;
+    unsigned arch;      // 75 for sm_75. With 0, __CUDA_ARCH__ is not defined, as in the host half of a program
+    unsigned standard;  // 17 for -std=c++17, which 0 also means
+    bool has_host_code; // a .cu file: system headers that minicu does not know are skipped, not refused
+    bool keeps_pragmas; // for -E: each pragma but `unroll` stays, as a TOKEN_PRAGMA
+    /* `#define` lines, or NULL. They stand for what skipped system headers would have defined. */
+    const char *system_macros;
+    /* Source text that is read as if it followed the file's last line, or NULL. */
+    const char *appended_text;
+} PreprocessOptions;
+
+/* How one #if, #ifdef, #ifndef or #elif was decided. Those within skipped text are not listed, nor is an #elif after
+ * a branch that was taken. */
+typedef struct Conditional {
+    Span span; // from the `#` to the end of the condition
+    bool is_taken;
+    bool depends_on_arch;              // it looked at __CUDA_ARCH__, perhaps through other macros
+    VEC(const char *) undefined_names; // the names that it looked at and that were not macros
+} Conditional;
+
+typedef struct Preprocessed {
+    TokenVec tokens; // the last is a TOKEN_END
+    VEC(Conditional) conditionals;
+    VEC(const char *) skipped_headers; // system headers that were not read, known or not, as in "stdio.h"
+    bool is_complete;                  // false after a missing header or a limit, when parsing would only mislead
+} Preprocessed;
+
+/* Preprocesses `file`, from source_open. Mistakes are reported as diagnostics. The files that were read are in
+ * `c->sources`. */
+Preprocessed *preprocess_file(Compilation *c, uint32_t file, const PreprocessOptions *options);
+
+/* -E: the tokens as source text, with line markers. */
+void preprocess_print_text(Compilation *c, const Preprocessed *unit, Text *out);
+
+/* --emit=tokens: one token a line, with its place and kind. */
+void preprocess_print_tokens(Compilation *c, const Preprocessed *unit, Text *out);
+
+#endif

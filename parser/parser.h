@@ -1,0 +1,24 @@
+/* The front end's entry point: from source to an abstract syntax tree.
+ *
+ *     uint32_t file = source_open(c, path);                     // 0, with errno, if it cannot be read
+ *     Preprocessed *tokens = preprocess_file(c, file, &options);
+ *     AstUnit *unit = parser_parse(c, tokens, options.has_host_code);
+ */
+#ifndef MINICU_PARSER_PARSER_H
+#define MINICU_PARSER_PARSER_H
+
+#include "lexer/preprocess.h"
+#include "parser/ast.h"
+
+/* The declarations of `tokens`, after those of the prelude that they use. With `has_host_code`, only those that have
+ * a CUDA qualifier and, transitively, those that they name.
+ *
+ * After a syntax error the tree has error nodes, and sema can still check the rest. NULL, with an error reported,
+ * only if there is no sense in going on. */
+AstUnit *parser_parse(Compilation *c, const Preprocessed *tokens, bool has_host_code);
+
+/* --emit=ast and --emit=ast-dot: the user's declarations, as an indented tree and as a Graphviz graph. */
+void parser_print_ast(Compilation *c, const AstUnit *unit, Text *out);
+void parser_print_ast_dot(Compilation *c, const AstUnit *unit, Text *out);
+
+#endif

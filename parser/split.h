@@ -1,0 +1,53 @@
+/* The splitter: cuts tokens into declarations by matching brackets, and finds the names that each declares, without
+ * parsing them. It copes with all of C++, so that host code can be skipped, and reports nothing. */
+#ifndef MINICU_PARSER_SPLIT_H
+#define MINICU_PARSER_SPLIT_H
+
+#include "lexer/token.h"
+
+/* What the grammar must know of a name in order to parse its uses. */
+typedef enum NameKind {
+    NAME_UNDECLARED,
+    NAME_VALUE,
+    NAME_FUNCTION_TEMPLATE,
+    NAME_TYPE,
+    NAME_TYPE_TEMPLATE,
+    NAME_NAMESPACE,
+    NAME_IMPORTED, // by `using a::b;`, so it is whatever `a::b` is
+} NameKind;
+
+typedef struct DeclaredName {
+    const Token *token;
+    NameKind kind;
+    bool is_qualified; // as in `float Vec::length() {...}`, which defines a name that was declared elsewhere
+} DeclaredName;
+
+typedef enum PieceKind {
+    PIECE_DECLARATION,
+    PIECE_FUNCTION,        // a declaration or definition of functions
+    PIECE_USING_DIRECTIVE, // `using namespace a;`
+    PIECE_OPEN_NAMESPACE,  // `namespace a::b {`, whose names are `a` and `b`
+    PIECE_OPEN_LINKAGE,    // `extern "C" {`
+    PIECE_CLOSE,           // the `}` of either
+    PIECE_ACCESS,          // `public:`
+} PieceKind;
+
+typedef struct Piece {
+    PieceKind kind;
+    TokenRange tokens; // never empty
+    /* An operator is named by its `operator` token, and a destructor by its `~`. An unscoped enum declares its
+     * enumerators too. */
+    VEC(DeclaredName) names;
+    const Token *parameters; // a function's `(`, or NULL
+    const Token *body;       // the `{` of a function's body, or NULL
+    bool is_template, is_constexpr, is_typedef;
+    /* The qualifiers outside its braces. `is_device` is any of __device__, __shared__, __constant__, __managed__. */
+    bool is_global, is_device, is_host;
+    bool has_device_members; // a class that holds __device__ somewhere within its braces
+} Piece;
+
+/* The first piece of `tokens`, which is not empty and holds no TOKEN_END. The next starts at `piece.tokens.end`. It
+ * serves for the members of a class too. */
+Piece split_next(Arena *arena, TokenRange tokens);
+
+#endif
