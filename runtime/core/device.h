@@ -22,6 +22,7 @@ typedef struct Allocation {
     bool is_freed;                   /* kept so that a later use can be named; it has no backing */
     bool is_touched_by_host;         /* it has been the target of a copy or a fill */
     uint32_t texture_count;          /* live textures over it */
+    struct CpuRegion *region;        /* the CPU device's; NULL once it is freed */
     struct AllocationShadow *shadow; /* the checkers' to define, make and free */
 } Allocation;
 

@@ -1,7 +1,7 @@
 /* What the CPU device tells its observers, the checker and the profiler, and what they may ask of it.
  *
  * An event is about one warp. What it points to lives only during the call, but for the launch, its sites and its
- * regions, which live until launch_end returns. Observers add findings with context_report().
+ * regions outside LOCAL, which live until launch_end returns. Observers add findings with context_report().
  *
  * The device itself reports bad addresses, deadlocks, threads at different barriers and lanes outside their own mask.
  * A bad access raises no event, and its block then passes no more barriers. */
@@ -55,7 +55,7 @@ typedef struct CpuActor {
 typedef enum { CPU_LOAD, CPU_STORE, CPU_ATOMIC, CPU_TEXTURE } CpuAccessKind;
 
 /* Lanes that touch one region. An instruction whose lanes touch several raises an event for each. The event comes
- * after the bounds are checked, and before memory changes. Passing a call's parameters raises none. */
+ * after the bounds are checked, and before memory changes. A call's parameters and results raise none. */
 typedef struct CpuAccess {
     CpuAccessKind kind;
     uint32_t size; /* bytes for each lane: a power of two up to 32, to which each address is aligned */

@@ -22,6 +22,20 @@ typedef uint32_t CpuLanes;
 #define CPU_ALL_LANES UINT32_MAX
 #define CPU_TRUE UINT32_MAX
 
+/* `lanes` is not empty. */
+static inline unsigned cpu_first_lane(CpuLanes lanes) {
+    return (unsigned)__builtin_ctz(lanes);
+}
+
+static inline unsigned cpu_count_lanes(CpuLanes lanes) {
+    return (unsigned)__builtin_popcount(lanes);
+}
+
+/* A loop over the members of a set, lowest first. */
+#define CPU_EACH_OF(lane, lanes)                                                                                       \
+    for (CpuLanes lane##_left = (lanes), lane; lane##_left && (lane = cpu_first_lane(lane##_left), 1);                 \
+         lane##_left &= lane##_left - 1)
+
 /* The types through which rows are read and written. One row is read as several of them. */
 typedef uint32_t __attribute__((may_alias)) LaneU32;
 typedef int32_t __attribute__((may_alias)) LaneS32;
@@ -42,7 +56,13 @@ struct CpuInstruction {
     uint32_t operand[CPU_MAX_OPERANDS]; /* byte offsets of rows: the results, then the sources */
     uint32_t detail;                    /* the handler's own, such as a rounding mode */
     uint32_t site;                      /* the PTX instruction that this came from */
-    int64_t displacement;               /* of a memory access */
+
+    /* Only for memory accesses. */
+    int32_t displacement;
+    uint8_t kind;    /* CpuAccessKind */
+    uint8_t space;   /* PtxSpace */
+    uint8_t size;    /* of a lane's whole access */
+    uint8_t element; /* a vector is moved one element at a time: where this one starts in the access */
 };
 
 /* Goes on to the next instruction. As a tail call this is one jump, which the processor predicts for each handler. */
