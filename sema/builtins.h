@@ -13,6 +13,7 @@ typedef enum BuiltinKind {
     BUILTIN_INTRINSIC,      // calls the LLVM intrinsic `target`, which has the row's signature
     BUILTIN_MATH,           // calls the math library's function `target`
     BUILTIN_INSTRUCTION,    // one LLVM instruction, which `target` names: "bitcast", "fadd"
+    BUILTIN_PTX,            // the PTX instruction `target`, for which LLVM has nothing; $0 is the result
     BUILTIN_ATOMIC,         // (address, value): the read-modify-write that `target` names; gives the old value
     BUILTIN_ATOMIC_CAS,     // (address, expected, value): gives the old value
     BUILTIN_BARRIER,        // every thread of the block must reach it; `target` is its reduction, or NULL

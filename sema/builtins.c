@@ -1,0 +1,307 @@
+/* The builtin table. A row whose name starts with `__builtin_` is there for the prelude to build on. */
+#include "sema/builtins.h"
+
+#include <string.h>
+
+#define VOID TYPE_VOID
+#define BOOL TYPE_BOOL
+#define U16 TYPE_USHORT
+#define I32 TYPE_INT
+#define U32 TYPE_UINT
+#define I64 TYPE_LLONG
+#define U64 TYPE_ULLONG
+#define F32 TYPE_FLOAT
+#define F64 TYPE_DOUBLE
+#define PTR TYPE_POINTER
+
+/* The columns that every row has. The parameters come last. */
+#define ROW(kind_, name_, target_, result_, ...)                                                                       \
+    .kind = BUILTIN_##kind_, .name = name_, .target = target_, .result = result_, .params = {__VA_ARGS__}
+#define NO_PARAMS TYPE_POISON
+
+/* Four rows, one for each rounding mode: to nearest, toward zero, up and down. */
+#define ROUNDED(name, operation, suffix, ...)                                                                          \
+    {ROW(INTRINSIC, name "_rn", "llvm.nvvm." operation ".rn" suffix, __VA_ARGS__)},                                    \
+        {ROW(INTRINSIC, name "_rz", "llvm.nvvm." operation ".rz" suffix, __VA_ARGS__)},                                \
+        {ROW(INTRINSIC, name "_ru", "llvm.nvvm." operation ".rp" suffix, __VA_ARGS__)}, {                              \
+        ROW(INTRINSIC, name "_rd", "llvm.nvvm." operation ".rm" suffix, __VA_ARGS__)                                   \
+    }
+
+#define ATOMIC(name, operation, type) ROW(ATOMIC, name, operation, type, PTR, type), .access = {BUILTIN_UPDATES}
+
+#define TEXTURE(name, shape, ...)                                                                                      \
+    ROW(TEXTURE, name, "llvm.nvvm.tex.unified." shape, VOID, PTR, U64, __VA_ARGS__), .access = {BUILTIN_WRITES}
+
+static const Builtin builtins[] = {
+    // Barriers and fences
+    {ROW(BARRIER, "__syncthreads", NULL, VOID, NO_PARAMS)},
+    {ROW(BARRIER, "__syncthreads_count", "popc", I32, I32)},
+    {ROW(BARRIER, "__syncthreads_and", "and", I32, I32)},
+    {ROW(BARRIER, "__syncthreads_or", "or", I32, I32)},
+    {ROW(INTRINSIC, "__threadfence_block", "llvm.nvvm.membar.cta", VOID, NO_PARAMS)},
+    {ROW(INTRINSIC, "__threadfence", "llvm.nvvm.membar.gl", VOID, NO_PARAMS)},
+    {ROW(INTRINSIC, "__threadfence_system", "llvm.nvvm.membar.sys", VOID, NO_PARAMS)},
+
+    // Warps
+    {ROW(INTRINSIC, "__builtin_syncwarp", "llvm.nvvm.bar.warp.sync", VOID, U32)},
+    {ROW(INTRINSIC, "__activemask", "llvm.nvvm.activemask", U32, NO_PARAMS)},
+    {ROW(INTRINSIC, "__builtin_ballot", "llvm.nvvm.vote.ballot.sync", U32, U32, BOOL)},
+    {ROW(INTRINSIC, "__builtin_any", "llvm.nvvm.vote.any.sync", BOOL, U32, BOOL)},
+    {ROW(INTRINSIC, "__builtin_all", "llvm.nvvm.vote.all.sync", BOOL, U32, BOOL)},
+    {ROW(INTRINSIC, "__builtin_uniform", "llvm.nvvm.vote.uni.sync", BOOL, U32, BOOL)},
+    {ROW(INTRINSIC, "__builtin_shuffle", "llvm.nvvm.shfl.sync.idx.i32", U32, U32, U32, U32, I32)},
+    {ROW(INTRINSIC, "__builtin_shuffle_up", "llvm.nvvm.shfl.sync.up.i32", U32, U32, U32, U32, I32)},
+    {ROW(INTRINSIC, "__builtin_shuffle_down", "llvm.nvvm.shfl.sync.down.i32", U32, U32, U32, U32, I32)},
+    {ROW(INTRINSIC, "__builtin_shuffle_xor", "llvm.nvvm.shfl.sync.bfly.i32", U32, U32, U32, U32, I32)},
+    {ROW(INTRINSIC, "__builtin_match_32", "llvm.nvvm.match.any.sync.i32", U32, U32, U32), .oldest_arch = 70},
+    {ROW(INTRINSIC, "__builtin_match_64", "llvm.nvvm.match.any.sync.i64", U32, U32, U64), .oldest_arch = 70},
+
+    // Atomics
+    {ATOMIC("__builtin_atomic_add_32", "add", U32)},
+    {ATOMIC("__builtin_atomic_add_64", "add", U64)},
+    {ATOMIC("__builtin_atomic_add_f16", "fadd", U16), .on_halves = true, .oldest_arch = 70},
+    {ATOMIC("__builtin_atomic_add_f32", "fadd", F32)},
+    {ATOMIC("__builtin_atomic_add_f64", "fadd", F64)},
+    {ATOMIC("__builtin_atomic_exchange_32", "xchg", U32)},
+    {ATOMIC("__builtin_atomic_exchange_64", "xchg", U64)},
+    {ATOMIC("__builtin_atomic_and_32", "and", U32)},
+    {ATOMIC("__builtin_atomic_and_64", "and", U64)},
+    {ATOMIC("__builtin_atomic_or_32", "or", U32)},
+    {ATOMIC("__builtin_atomic_or_64", "or", U64)},
+    {ATOMIC("__builtin_atomic_xor_32", "xor", U32)},
+    {ATOMIC("__builtin_atomic_xor_64", "xor", U64)},
+    {ATOMIC("__builtin_atomic_min_i32", "min", I32)},
+    {ATOMIC("__builtin_atomic_min_i64", "min", I64)},
+    {ATOMIC("__builtin_atomic_min_u32", "umin", U32)},
+    {ATOMIC("__builtin_atomic_min_u64", "umin", U64)},
+    {ATOMIC("__builtin_atomic_max_i32", "max", I32)},
+    {ATOMIC("__builtin_atomic_max_i64", "max", I64)},
+    {ATOMIC("__builtin_atomic_max_u32", "umax", U32)},
+    {ATOMIC("__builtin_atomic_max_u64", "umax", U64)},
+    {ATOMIC("__builtin_atomic_increment", "uinc_wrap", U32)},
+    {ATOMIC("__builtin_atomic_decrement", "udec_wrap", U32)},
+    {ROW(ATOMIC_CAS, "__builtin_atomic_cas_32", NULL, U32, PTR, U32, U32), .access = {BUILTIN_UPDATES}},
+    {ROW(ATOMIC_CAS, "__builtin_atomic_cas_64", NULL, U64, PTR, U64, U64), .access = {BUILTIN_UPDATES}},
+    // LLVM makes loops of these two, which start with a plain load: a race, or a read past a 2-byte buffer.
+    {ROW(PTX, "__builtin_atomic_cas_16", "atom.cas.b16 $0, [$1], $2, $3;", U16, PTR, U16, U16),
+     .access = {BUILTIN_UPDATES}, .oldest_arch = 70},
+    {ROW(PTX, "__builtin_atomic_add_f16x2", "atom.add.noftz.f16x2 $0, [$1], $2;", U32, PTR, U32),
+     .access = {BUILTIN_UPDATES}, .oldest_arch = 60},
+
+    // Memory
+    {ROW(MEMCPY, "__builtin_memcpy", NULL, VOID, PTR, PTR, U64), .access = {BUILTIN_WRITES, BUILTIN_READS}},
+    {ROW(MEMSET, "__builtin_memset", NULL, VOID, PTR, TYPE_UCHAR, U64), .access = {BUILTIN_WRITES}},
+    {ROW(LOAD_READ_ONLY, "__builtin_load_read_only", NULL, VOID, PTR, PTR, U32, U32),
+     .access = {BUILTIN_WRITES, BUILTIN_READS}},
+    {TEXTURE("__builtin_fetch_f32", "1d.v4f32.s32", I32)},
+    {TEXTURE("__builtin_fetch_i32", "1d.v4s32.s32", I32)},
+    {TEXTURE("__builtin_fetch_u32", "1d.v4u32.s32", I32)},
+    {TEXTURE("__builtin_sample_1d_f32", "1d.v4f32.f32", F32)},
+    {TEXTURE("__builtin_sample_1d_i32", "1d.v4s32.f32", F32)},
+    {TEXTURE("__builtin_sample_1d_u32", "1d.v4u32.f32", F32)},
+    {TEXTURE("__builtin_sample_2d_f32", "2d.v4f32.f32", F32, F32)},
+    {TEXTURE("__builtin_sample_2d_i32", "2d.v4s32.f32", F32, F32)},
+    {TEXTURE("__builtin_sample_2d_u32", "2d.v4u32.f32", F32, F32)},
+
+    // Time and faults
+    {ROW(INTRINSIC, "clock64", "llvm.nvvm.read.ptx.sreg.clock64", I64, NO_PARAMS)},
+    {ROW(INTRINSIC, "__nanosleep", "llvm.nvvm.nanosleep", VOID, U32), .oldest_arch = 70},
+    {ROW(INTRINSIC, "__trap", "llvm.trap", VOID, NO_PARAMS)},
+    {ROW(ASSERT_FAIL, "__assert_fail", NULL, VOID, PTR, PTR, U32, PTR),
+     .access = {BUILTIN_READS, BUILTIN_READS, BUILTIN_NO_ACCESS, BUILTIN_READS}},
+
+    // Integers
+    {ROW(INTRINSIC, "__builtin_min_i32", "llvm.smin.i32", I32, I32, I32)},
+    {ROW(INTRINSIC, "__builtin_min_i64", "llvm.smin.i64", I64, I64, I64)},
+    {ROW(INTRINSIC, "__builtin_max_i32", "llvm.smax.i32", I32, I32, I32)},
+    {ROW(INTRINSIC, "__builtin_max_i64", "llvm.smax.i64", I64, I64, I64)},
+    {ROW(INTRINSIC, "__builtin_min_u32", "llvm.umin.i32", U32, U32, U32)},
+    {ROW(INTRINSIC, "__builtin_min_u64", "llvm.umin.i64", U64, U64, U64)},
+    {ROW(INTRINSIC, "__builtin_max_u32", "llvm.umax.i32", U32, U32, U32)},
+    {ROW(INTRINSIC, "__builtin_max_u64", "llvm.umax.i64", U64, U64, U64)},
+    // The flag of the next four says whether their one awkward input (the least integer, or 0) is undefined.
+    {ROW(INTRINSIC, "__builtin_abs_32", "llvm.abs.i32", I32, I32, BOOL)},
+    {ROW(INTRINSIC, "__builtin_abs_64", "llvm.abs.i64", I64, I64, BOOL)},
+    {ROW(INTRINSIC, "__builtin_leading_zeros_32", "llvm.ctlz.i32", I32, U32, BOOL)},
+    {ROW(INTRINSIC, "__builtin_leading_zeros_64", "llvm.ctlz.i64", I64, U64, BOOL)},
+    {ROW(INTRINSIC, "__popc", "llvm.ctpop.i32", I32, U32)},
+    {ROW(INTRINSIC, "__builtin_ones_64", "llvm.ctpop.i64", I64, U64)},
+    {ROW(INTRINSIC, "__brev", "llvm.bitreverse.i32", U32, U32)},
+    {ROW(INTRINSIC, "__brevll", "llvm.bitreverse.i64", U64, U64)},
+    {ROW(INTRINSIC, "__mulhi", "llvm.nvvm.mulhi.i", I32, I32, I32)},
+    {ROW(INTRINSIC, "__umulhi", "llvm.nvvm.mulhi.ui", U32, U32, U32)},
+    {ROW(INTRINSIC, "__mul64hi", "llvm.nvvm.mulhi.ll", I64, I64, I64)},
+    {ROW(INTRINSIC, "__umul64hi", "llvm.nvvm.mulhi.ull", U64, U64, U64)},
+    {ROW(INTRINSIC, "__mul24", "llvm.nvvm.mul24.i", I32, I32, I32)},
+    {ROW(INTRINSIC, "__umul24", "llvm.nvvm.mul24.ui", U32, U32, U32)},
+    {ROW(INTRINSIC, "__sad", "llvm.nvvm.sad.i", U32, I32, I32, U32)},
+    {ROW(INTRINSIC, "__usad", "llvm.nvvm.sad.ui", U32, U32, U32, U32)},
+    {ROW(INTRINSIC, "__builtin_permute", "llvm.nvvm.prmt", U32, U32, U32, U32)},
+    {ROW(INTRINSIC, "__builtin_funnel_left", "llvm.fshl.i32", U32, U32, U32, U32)},
+    {ROW(INTRINSIC, "__builtin_funnel_right", "llvm.fshr.i32", U32, U32, U32, U32)},
+
+    // Casts
+    {ROW(INSTRUCTION, "__float_as_int", "bitcast", I32, F32)},
+    {ROW(INSTRUCTION, "__float_as_uint", "bitcast", U32, F32)},
+    {ROW(INSTRUCTION, "__int_as_float", "bitcast", F32, I32)},
+    {ROW(INSTRUCTION, "__uint_as_float", "bitcast", F32, U32)},
+    {ROW(INSTRUCTION, "__double_as_longlong", "bitcast", I64, F64)},
+    {ROW(INSTRUCTION, "__longlong_as_double", "bitcast", F64, I64)},
+    ROUNDED("__float2int", "f2i", "", I32, F32),
+    ROUNDED("__float2uint", "f2ui", "", U32, F32),
+    ROUNDED("__float2ll", "f2ll", "", I64, F32),
+    ROUNDED("__float2ull", "f2ull", "", U64, F32),
+    ROUNDED("__double2int", "d2i", "", I32, F64),
+    ROUNDED("__double2uint", "d2ui", "", U32, F64),
+    ROUNDED("__double2ll", "d2ll", "", I64, F64),
+    ROUNDED("__double2ull", "d2ull", "", U64, F64),
+    ROUNDED("__double2float", "d2f", "", F32, F64),
+    ROUNDED("__int2float", "i2f", "", F32, I32),
+    ROUNDED("__uint2float", "ui2f", "", F32, U32),
+    ROUNDED("__ll2float", "ll2f", "", F32, I64),
+    ROUNDED("__ull2float", "ull2f", "", F32, U64),
+    ROUNDED("__ll2double", "ll2d", "", F64, I64),
+    ROUNDED("__ull2double", "ull2d", "", F64, U64),
+
+    // Arithmetic with a rounding mode, which is never fused
+    ROUNDED("__fadd", "add", ".f", F32, F32, F32),
+    ROUNDED("__fmul", "mul", ".f", F32, F32, F32),
+    ROUNDED("__fdiv", "div", ".f", F32, F32, F32),
+    ROUNDED("__fmaf", "fma", ".f", F32, F32, F32, F32),
+    ROUNDED("__frcp", "rcp", ".f", F32, F32),
+    ROUNDED("__fsqrt", "sqrt", ".f", F32, F32),
+    ROUNDED("__dadd", "add", ".d", F64, F64, F64),
+    ROUNDED("__dmul", "mul", ".d", F64, F64, F64),
+    ROUNDED("__ddiv", "div", ".d", F64, F64, F64),
+    ROUNDED("__fma", "fma", ".d", F64, F64, F64, F64),
+    ROUNDED("__drcp", "rcp", ".d", F64, F64),
+    ROUNDED("__dsqrt", "sqrt", ".d", F64, F64),
+
+    // Math that is one instruction, or a few
+    {ROW(INTRINSIC, "sqrtf", "llvm.sqrt.f32", F32, F32)},
+    {ROW(INTRINSIC, "fabsf", "llvm.fabs.f32", F32, F32)},
+    {ROW(INTRINSIC, "floorf", "llvm.floor.f32", F32, F32)},
+    {ROW(INTRINSIC, "ceilf", "llvm.ceil.f32", F32, F32)},
+    {ROW(INTRINSIC, "truncf", "llvm.trunc.f32", F32, F32)},
+    {ROW(INTRINSIC, "roundf", "llvm.round.f32", F32, F32)},
+    {ROW(INTRINSIC, "rintf", "llvm.rint.f32", F32, F32)},
+    {ROW(INTRINSIC, "nearbyintf", "llvm.rint.f32", F32, F32)},
+    {ROW(INTRINSIC, "fminf", "llvm.minnum.f32", F32, F32, F32)},
+    {ROW(INTRINSIC, "fmaxf", "llvm.maxnum.f32", F32, F32, F32)},
+    {ROW(INTRINSIC, "copysignf", "llvm.copysign.f32", F32, F32, F32)},
+    {ROW(INTRINSIC, "fmaf", "llvm.fma.f32", F32, F32, F32, F32)},
+    {ROW(INTRINSIC, "__saturatef", "llvm.nvvm.saturate.f", F32, F32)},
+    {ROW(INTRINSIC, "__builtin_sqrt", "llvm.sqrt.f64", F64, F64)},
+    {ROW(INTRINSIC, "__builtin_fabs", "llvm.fabs.f64", F64, F64)},
+    {ROW(INTRINSIC, "__builtin_floor", "llvm.floor.f64", F64, F64)},
+    {ROW(INTRINSIC, "__builtin_ceil", "llvm.ceil.f64", F64, F64)},
+    {ROW(INTRINSIC, "__builtin_trunc", "llvm.trunc.f64", F64, F64)},
+    {ROW(INTRINSIC, "__builtin_rint", "llvm.rint.f64", F64, F64)},
+    {ROW(INTRINSIC, "__builtin_nearbyint", "llvm.rint.f64", F64, F64)},
+    {ROW(INTRINSIC, "__builtin_fmin", "llvm.minnum.f64", F64, F64, F64)},
+    {ROW(INTRINSIC, "__builtin_fmax", "llvm.maxnum.f64", F64, F64, F64)},
+    {ROW(INTRINSIC, "__builtin_copysign", "llvm.copysign.f64", F64, F64, F64)},
+    {ROW(INTRINSIC, "__builtin_fma", "llvm.fma.f64", F64, F64, F64, F64)},
+
+    // The GPU's special function unit. A `_normal` form takes subnormal numbers for zero, and is quicker for it.
+    {ROW(FAST_MATH, "__builtin_fast_math", NULL, BOOL, NO_PARAMS)},
+    {ROW(INTRINSIC, "exp2f", "llvm.nvvm.ex2.approx.f32", F32, F32)},
+    {ROW(INTRINSIC, "__builtin_exp2_normal", "llvm.nvvm.ex2.approx.ftz.f32", F32, F32)},
+    {ROW(INTRINSIC, "__builtin_reciprocal_normal", "llvm.nvvm.rcp.approx.ftz.f", F32, F32)},
+    {ROW(INTRINSIC, "rsqrtf", "llvm.nvvm.rsqrt.approx.f", F32, F32)},
+    {ROW(INTRINSIC, "__builtin_rsqrt", "llvm.nvvm.rsqrt.approx.d", F64, F64)},
+    {ROW(INTRINSIC, "__log2f", "llvm.nvvm.lg2.approx.f", F32, F32)},
+    {ROW(INTRINSIC, "__sinf", "llvm.nvvm.sin.approx.f", F32, F32)},
+    {ROW(INTRINSIC, "__cosf", "llvm.nvvm.cos.approx.f", F32, F32)},
+    {ROW(INTRINSIC, "__fdividef", "llvm.nvvm.div.approx.f", F32, F32, F32)},
+
+    // The math library, by libclc's mangled names. The build reads these rows to learn which functions to keep.
+    {ROW(MATH, "acosf", "_Z4acosf", F32, F32)},
+    {ROW(MATH, "acoshf", "_Z5acoshf", F32, F32)},
+    {ROW(MATH, "asinf", "_Z4asinf", F32, F32)},
+    {ROW(MATH, "asinhf", "_Z5asinhf", F32, F32)},
+    {ROW(MATH, "atanf", "_Z4atanf", F32, F32)},
+    {ROW(MATH, "atan2f", "_Z5atan2ff", F32, F32, F32)},
+    {ROW(MATH, "atanhf", "_Z5atanhf", F32, F32)},
+    {ROW(MATH, "cbrtf", "_Z4cbrtf", F32, F32)},
+    {ROW(MATH, "coshf", "_Z4coshf", F32, F32)},
+    {ROW(MATH, "cospif", "_Z5cospif", F32, F32)},
+    {ROW(MATH, "erff", "_Z3erff", F32, F32)},
+    {ROW(MATH, "erfcf", "_Z4erfcf", F32, F32)},
+    {ROW(MATH, "expm1f", "_Z5expm1f", F32, F32)},
+    {ROW(MATH, "fmodf", "_Z4fmodff", F32, F32, F32)},
+    {ROW(MATH, "hypotf", "_Z5hypotff", F32, F32, F32)},
+    {ROW(MATH, "log1pf", "_Z5log1pf", F32, F32)},
+    {ROW(MATH, "nextafterf", "_Z9nextafterff", F32, F32, F32)},
+    {ROW(MATH, "remainderf", "_Z9remainderff", F32, F32, F32)},
+    {ROW(MATH, "sinhf", "_Z4sinhf", F32, F32)},
+    {ROW(MATH, "sinpif", "_Z5sinpif", F32, F32)},
+    {ROW(MATH, "__builtin_acos", "_Z4acosd", F64, F64)},
+    {ROW(MATH, "__builtin_acosh", "_Z5acoshd", F64, F64)},
+    {ROW(MATH, "__builtin_asin", "_Z4asind", F64, F64)},
+    {ROW(MATH, "__builtin_asinh", "_Z5asinhd", F64, F64)},
+    {ROW(MATH, "__builtin_atan", "_Z4atand", F64, F64)},
+    {ROW(MATH, "__builtin_atan2", "_Z5atan2dd", F64, F64, F64)},
+    {ROW(MATH, "__builtin_atanh", "_Z5atanhd", F64, F64)},
+    {ROW(MATH, "__builtin_cbrt", "_Z4cbrtd", F64, F64)},
+    {ROW(MATH, "__builtin_cos", "_Z3cosd", F64, F64)},
+    {ROW(MATH, "__builtin_cosh", "_Z4coshd", F64, F64)},
+    {ROW(MATH, "__builtin_cospi", "_Z5cospid", F64, F64)},
+    {ROW(MATH, "__builtin_erf", "_Z3erfd", F64, F64)},
+    {ROW(MATH, "__builtin_erfc", "_Z4erfcd", F64, F64)},
+    {ROW(MATH, "__builtin_exp", "_Z3expd", F64, F64)},
+    {ROW(MATH, "__builtin_exp10", "_Z5exp10d", F64, F64)},
+    {ROW(MATH, "__builtin_exp2", "_Z4exp2d", F64, F64)},
+    {ROW(MATH, "__builtin_expm1", "_Z5expm1d", F64, F64)},
+    {ROW(MATH, "__builtin_fmod", "_Z4fmoddd", F64, F64, F64)},
+    {ROW(MATH, "__builtin_hypot", "_Z5hypotdd", F64, F64, F64)},
+    {ROW(MATH, "__builtin_ldexp", "_Z5ldexpdi", F64, F64, I32)},
+    {ROW(MATH, "__builtin_lgamma", "_Z6lgammad", F64, F64)},
+    {ROW(MATH, "__builtin_log", "_Z3logd", F64, F64)},
+    {ROW(MATH, "__builtin_log10", "_Z5log10d", F64, F64)},
+    {ROW(MATH, "__builtin_log1p", "_Z5log1pd", F64, F64)},
+    {ROW(MATH, "__builtin_log2", "_Z4log2d", F64, F64)},
+    {ROW(MATH, "__builtin_nextafter", "_Z9nextafterdd", F64, F64, F64)},
+    {ROW(MATH, "__builtin_pow", "_Z3powdd", F64, F64, F64)},
+    {ROW(MATH, "__builtin_remainder", "_Z9remainderdd", F64, F64, F64)},
+    {ROW(MATH, "__builtin_sin", "_Z3sind", F64, F64)},
+    {ROW(MATH, "__builtin_sinh", "_Z4sinhd", F64, F64)},
+    {ROW(MATH, "__builtin_sinpi", "_Z5sinpid", F64, F64)},
+    {ROW(MATH, "__builtin_tan", "_Z3tand", F64, F64)},
+    {ROW(MATH, "__builtin_tanh", "_Z4tanhd", F64, F64)},
+
+    // Half precision
+    {ROW(INSTRUCTION, "__builtin_half_to_float", "fpcast", F32, U16), .on_halves = true},
+    {ROW(INSTRUCTION, "__builtin_double_to_half", "fpcast", U16, F64), .on_halves = true},
+    {ROW(INSTRUCTION, "__builtin_float_to_half_rn", "fpcast", U16, F32), .on_halves = true},
+    {ROW(PTX, "__builtin_float_to_half_rz", "cvt.rz.f16.f32 $0, $1;", U16, F32)},
+    {ROW(PTX, "__builtin_float_to_half_ru", "cvt.rp.f16.f32 $0, $1;", U16, F32)},
+    {ROW(PTX, "__builtin_float_to_half_rd", "cvt.rm.f16.f32 $0, $1;", U16, F32)},
+    {ROW(INSTRUCTION, "__builtin_half_add", "fadd", U16, U16, U16), .on_halves = true},
+    {ROW(INSTRUCTION, "__builtin_half_sub", "fsub", U16, U16, U16), .on_halves = true},
+    {ROW(INSTRUCTION, "__builtin_half_mul", "fmul", U16, U16, U16), .on_halves = true},
+    {ROW(INTRINSIC, "__builtin_half_fma", "llvm.fma.f16", U16, U16, U16, U16), .on_halves = true},
+    {ROW(INSTRUCTION, "__builtin_half2_add", "fadd", U32, U32, U32), .on_halves = true},
+    {ROW(INSTRUCTION, "__builtin_half2_sub", "fsub", U32, U32, U32), .on_halves = true},
+    {ROW(INSTRUCTION, "__builtin_half2_mul", "fmul", U32, U32, U32), .on_halves = true},
+    {ROW(INTRINSIC, "__builtin_half2_fma", "llvm.fma.v2f16", U32, U32, U32, U32), .on_halves = true},
+};
+
+const Builtin *builtin_at(size_t index) {
+    return index < COUNT_OF(builtins) ? &builtins[index] : NULL;
+}
+
+const Builtin *builtin_find(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(builtins); i++) {
+        if (strcmp(builtins[i].name, name) == 0)
+            return &builtins[i];
+    }
+    return NULL;
+}
+
+size_t builtin_param_count(const Builtin *builtin) {
+    size_t count = 0;
+    while (count < BUILTIN_MAX_PARAMS && builtin->params[count] != NO_PARAMS)
+        count++;
+    return count;
+}
