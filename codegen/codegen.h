@@ -3,6 +3,7 @@
 #define MINICU_CODEGEN_CODEGEN_H
 
 #include "support/compilation.h"
+#include "support/stopwatch.h"
 #include "support/text.h"
 
 typedef struct Program Program;
@@ -28,12 +29,13 @@ bool codegen_knows_architecture(unsigned architecture);
 /* The version of the LLVM that is linked in, such as "22.1.0". */
 const char *codegen_llvm_version(void);
 
-/* Adds the text of `stage` to `out`. `program` must have come from sema with no error; it is not changed, and may be
- * compiled again with other options. A failure is always minicu's own: it returns false, with the cause in `failure`.
+/* Adds the text of `stage` to `out`, and the time of each step to `watch`. `program` must have come from sema with no
+ * error; it is not changed, and may be compiled again with other options. Returns NULL, or else the cause of a failure,
+ * which is always minicu's own.
  *
  * LLVM keeps process-wide state, so only one thread may call this at a time. Where LLVM cannot go on at all, the
  * process says so and exits with EXIT_INTERNAL. */
-bool codegen_generate(Compilation *c, const Program *program, const CodegenOptions *options, CodegenStage stage,
-                      Text *out, const char **failure);
+const char *codegen_generate(Compilation *c, const Program *program, const CodegenOptions *options, CodegenStage stage,
+                             Text *out, Stopwatch *watch);
 
 #endif

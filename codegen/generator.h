@@ -6,9 +6,10 @@
 #define MINICU_CODEGEN_GENERATOR_H
 
 #include "codegen/codegen.h"
-#include "support/vec.h"
+#include "sema/program.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/TargetMachine.h>
 #include <llvm/Config/llvm-config.h>
 
 /* NVPTX's address spaces. */
@@ -18,6 +19,20 @@ typedef enum AddressSpace {
     ADDRESS_SHARED = 3,
     ADDRESS_CONSTANT = 4
 } AddressSpace;
+
+/* The state of the function that is being lowered. */
+typedef struct Frame {
+    const Function *function;
+    LLVMValueRef value;
+    LLVMValueRef last_slot;    // the entry block's last alloca, or NULL
+    LLVMValueRef *locals;      // the address of each, by Variable.index
+    LLVMBasicBlockRef *labels; // by Label.index; NULL until one is needed
+    LLVMBasicBlockRef break_target, continue_target;
+    LLVMBasicBlockRef unreachable;  // see build_leave()
+    LLVMValueRef old, operand;      // within an update: EXPR_OLD and EXPR_OPERAND
+    const Variable *dynamic_shared; // see variable_address()
+    LLVMMetadataRef scope, file;    // for lines; NULL in the prelude
+} Frame;
 
 typedef struct Generator {
     Compilation *c;
@@ -29,12 +44,25 @@ typedef struct Generator {
     LLVMModuleRef module;
     LLVMBuilderRef builder; // at the end of the open block, with the line of the current expression
     LLVMTypeRef void_type, i1, i8, i16, i32, i64, f16, f32, f64, pointer;
+    LLVMTargetMachineRef machine;
+
+    LLVMValueRef *functions;               // by Function.index
+    LLVMValueRef *variables;               // by Variable.index
+    const Variable *common_dynamic_shared; // see variable_address()
+    Map strings;                           // the result of build_string(), by its bytes
+    unsigned constant_count;               // of build_constant_data()
+    LLVMDIBuilderRef lines;
+    Map files; // the LLVMMetadataRef of each path
+    Frame frame;
 } Generator;
 
 /* build.c */
 
 /* Records a fault of minicu's own. The translation runs on, and its result is dropped. */
 void generator_fail(Generator *g, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The type of a function that takes `arguments`. */
+LLVMTypeRef build_call_type(Generator *g, LLVMTypeRef result, LLVMValueRef *arguments, unsigned count);
 
 /* Calls the intrinsic of this full name, such as "llvm.sqrt.f32", whose type follows from `result` and `arguments`.
  * A name that this LLVM does not know is a failure. */
@@ -58,12 +86,51 @@ LLVMValueRef build_instruction(Generator *g, const char *ptx, const char *constr
 /* Room for a value of `type` in the current function's frame. */
 LLVMValueRef build_temporary(Generator *g, LLVMTypeRef type, unsigned alignment);
 
+/* A generic pointer to the constant `data`, in a new global variable whose name starts with `name`. */
+LLVMValueRef build_constant_data(Generator *g, const char *name, LLVMValueRef data, unsigned alignment);
+
 /* A generic pointer to a constant copy of `length` bytes and a NUL, in global memory. */
 LLVMValueRef build_string(Generator *g, const char *bytes, size_t length);
 
-/* builtins.c */
+/* The low bits of `value`, as a constant of the integer `type`. */
+LLVMValueRef build_integer(LLVMTypeRef type, uint64_t value);
 
-typedef struct Expr Expr;
+/* `address` + `offset` bytes. */
+LLVMValueRef build_offset(Generator *g, LLVMValueRef address, uint64_t offset);
+
+/* A block that is not yet part of a function. */
+LLVMBasicBlockRef build_new_block(Generator *g, const char *name);
+
+/* Ends the open block, if it has no end yet, with a jump to `block`; then appends `block` and opens it. */
+void build_enter_block(Generator *g, LLVMBasicBlockRef block);
+
+/* The same, but the jump is to `target`. */
+void build_jump_and_enter(Generator *g, LLVMBasicBlockRef target, LLVMBasicBlockRef block);
+
+/* Jumps to `target`, or if that is NULL follows the `ret` or `switch` just built. What comes next cannot be reached
+ * but through a label, and gets a block of its own, so that there is always an open one. */
+void build_leave(Generator *g, LLVMBasicBlockRef target);
+
+/* Whether nothing has been built since build_leave(). */
+bool build_is_unreachable(Generator *g);
+
+/* Attributes by LLVM's names for them, such as "convergent". */
+LLVMAttributeRef build_attribute(Generator *g, const char *name, uint64_t value);
+void build_function_attribute(Generator *g, LLVMValueRef function, const char *name);
+bool function_has_attribute(LLVMValueRef function, const char *name);
+
+LLVMMetadataRef build_metadata_string(Generator *g, const char *text);
+void build_set_metadata(Generator *g, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+
+/* Visits every instruction of `function`: for (i = first_instruction(f); i; i = next_instruction(i)). */
+LLVMValueRef first_instruction(LLVMValueRef function);
+LLVMValueRef next_instruction(LLVMValueRef instruction);
+
+/* Maps whose keys are LLVM values. */
+void *value_map_get(const Map *map, LLVMValueRef value);
+void value_map_put(Arena *arena, Map *map, LLVMValueRef value, void *data);
+
+/* builtins.c */
 
 /* The result of `call`, a call of a builtin whose arguments have been evaluated; NULL if it is void. */
 LLVMValueRef builtins_lower_call(Generator *g, const Expr *call, LLVMValueRef *arguments, unsigned count);
