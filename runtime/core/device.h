@@ -3,8 +3,8 @@
  * Core checks every request first (launch limits, the bounds of copies, texture formats, max-memory), and holds the
  * context's lock during each operation, but for the three that wait. So the allocation table does not change while a
  * kernel runs on the CPU device, and its workers may read it freely. */
-#ifndef RUNTIME_CORE_DEVICE_H
-#define RUNTIME_CORE_DEVICE_H
+#ifndef MINICU_RUNTIME_CORE_DEVICE_H
+#define MINICU_RUNTIME_CORE_DEVICE_H
 
 #include "runtime/include/minicu.h"
 
@@ -130,6 +130,7 @@ typedef struct DeviceOps {
     MinicuStatus (*enable_peer)(MinicuDevice *device, MinicuDevice *peer);
     MinicuStatus (*prefetch)(MinicuDevice *device, MinicuAddress address, uint64_t size, bool to_host,
                              DeviceStream *stream);
+    const MinicuProfile *(*profile)(MinicuDevice *device); /* the sum over this device and its siblings */
 } DeviceOps;
 
 /* The first member of each device's own struct. Its constructor sets `ops`, `context` and `info`, but for info.id. */

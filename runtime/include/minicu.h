@@ -74,7 +74,7 @@ typedef enum MinicuDeviceKind {
 typedef struct MinicuOptions {
     MinicuDeviceKind device; /* device: auto, cpu, gpu or gpu:N */
     int gpu_index;           /*   the N of gpu:N, or -1 */
-    bool check, profile;     /* check, profile: 0 or 1. Either makes auto mean the CPU. */
+    bool check, profile;     /* check, profile: 0 or 1. Either makes auto mean the CPU, as does max-steps. */
     uint32_t threads;        /* threads: the CPU device's workers; 0 is one for each core */
     uint32_t cpu_devices;    /* cpu-devices: how many devices the CPU poses as */
     double timeout;          /* timeout: seconds from minicu_create(); 0 is none */
@@ -310,8 +310,8 @@ MinicuStatus minicu_free(MinicuContext *context, MinicuAddress address);
 /* Copies the members of `label` that are not zero to the allocation, live or freed, that holds `address`. */
 MinicuStatus minicu_label_allocation(MinicuContext *context, MinicuAddress address, const MinicuLabel *label);
 
-/* Describes the allocation that holds `address`; false if none does. The most recently freed are remembered.
- * It takes no lock if another call holds it, so that a handler for faults may use it. */
+/* Describes the allocation that holds `address`; false if none does. The CPU device remembers those
+ * freed most recently. */
 bool minicu_find_allocation(MinicuContext *context, MinicuAddress address, MinicuAllocationInfo *info);
 
 /* A copy of `rows` rows of `size` bytes. An address in no allocation is a host pointer. One in an allocation is
