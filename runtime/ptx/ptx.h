@@ -102,7 +102,7 @@ typedef struct {
 
 typedef enum {
     PTX_READ_ALL,       // for the CPU device: validates everything, as strictly as the driver
-    PTX_READ_SIGNATURES // for a GPU: reads declarations, and skips initialisers and the functions' bodies unseen
+    PTX_READ_SIGNATURES // for a GPU: reads declarations, and skips the functions' bodies unseen
 } PtxReadMode;
 
 /* Reads `size` bytes of PTX. The module holds no pointer into `text`; release it with ptx_free.
