@@ -23,11 +23,13 @@ typedef struct MacroOption {
 typedef struct PreprocessOptions {
     VEC(MacroOption) macros; // in the order of the command line
     VEC(const char *) include_folders;
+    VEC(const char *) system_folders; // the host compiler's, whose headers are looked for and never read
     unsigned arch;      // 75 for sm_75. With 0, __CUDA_ARCH__ is not defined, as in the host half of a program
     unsigned standard;  // 17 for -std=c++17, which 0 also means
     bool has_host_code; // a .cu file: system headers that minicu does not know are skipped, not refused
     bool keeps_pragmas; // for -E: each pragma but `unroll` stays, as a TOKEN_PRAGMA
-    /* `#define` lines, or NULL. They stand for what skipped system headers would have defined. */
+    /* Directives, or NULL, that are read before -D and -U. They stand for what skipped system headers would have
+     * defined. */
     const char *system_macros;
     /* Source text that is read as if it followed the file's last line, or NULL. */
     const char *appended_text;
