@@ -47,6 +47,8 @@ typedef struct Generator {
     LLVMTargetMachineRef machine;
 
     LLVMValueRef *functions;               // by Function.index
+    LLVMValueRef *twins;                   // likewise; NULL for a function that has none
+    const struct AccessSummary *accesses;  // likewise
     LLVMValueRef *variables;               // by Variable.index
     const Variable *common_dynamic_shared; // see variable_address()
     Map strings;                           // the result of build_string(), by its bytes
@@ -55,6 +57,10 @@ typedef struct Generator {
     Map files; // the LLVMMetadataRef of each path
     Frame frame;
 } Generator;
+
+static inline bool generator_optimizes(const Generator *g) {
+    return g->options->optimization > 0 && !g->options->checks;
+}
 
 /* build.c */
 

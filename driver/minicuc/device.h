@@ -10,21 +10,28 @@
 #define MINICU_DRIVER_MINICUC_DEVICE_H
 
 #include "driver/minicuc/session.h"
+#include "lexer/preprocess.h"
 
 typedef struct DeviceUnit {
     Session *session;
     Compilation compilation;
-    const Program *program; // NULL unless the analysis succeeded
+    const Preprocessed *preprocessed; // NULL if the file could not be read
+    const Program *program;           // NULL unless the analysis succeeded
 } DeviceUnit;
 
-/* Goes from source to the typed tree. `appended`, if not NULL, is more source that is read as if it followed the
- * file's last line. Whatever it returns, the caller releases `unit`. */
-ExitCode device_analyze(DeviceUnit *unit, Session *session, const Input *input, const char *appended);
+/* What the host's compiler has found out about a .cu file. PreprocessOptions explains each. */
+typedef struct HostFacts {
+    const char *system_macros, *appended;
+    Words system_folders;
+} HostFacts;
+
+/* Goes from source to the typed tree. `host` may be NULL. Whatever it returns, the caller releases `unit`. */
+ExitCode device_analyze(DeviceUnit *unit, Session *session, const Input *input, const HostFacts *host);
 
 /* Adds the PTX of an analysed unit to `ptx`. It may be called again with other options. */
 ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, Text *ptx);
 
-/* Hands the unit's diagnostics and times to its session, and frees the rest. */
+/* Hands the unit's diagnostics to its session, and frees the rest. */
 void device_release(DeviceUnit *unit);
 
 /* Makes the session's goal, one of those that need device code alone, from each input, and writes it out. */

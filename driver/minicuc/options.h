@@ -48,7 +48,7 @@ typedef VEC(const char *) Words;
 typedef struct Options {
     Goal goal;
     VEC(Input) inputs;  // at least one, each readable, and none the same file as `output`
-    const char *output; // as given to -o, or NULL
+    const char *output; // "-" is stdout; NULL for the default
 
     // For both halves of a program, in the order given.
     VEC(MacroFlag) macros;
@@ -77,5 +77,8 @@ typedef struct Options {
 
 /* Fills `options` in `arena`. If the command line is wrong, it says why on stderr and returns false. */
 bool options_parse(Arena *arena, int argc, char **argv, Options *options);
+
+/* The input's stem and `extension`, in the current folder. */
+const char *options_default_output(Arena *arena, const Input *input, const char *extension);
 
 #endif

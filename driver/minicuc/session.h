@@ -8,6 +8,7 @@ typedef struct Session {
     Arena *arena; // lives until minicuc exits
     const Options *options;
     Text findings; // JSON objects, with commas between them
+    Stopwatch watch;
 } Session;
 
 /* Prints "minicuc: error: ..." and returns `code`, for a failure that has no place in the source. */
@@ -17,7 +18,13 @@ ExitCode session_fail(Session *session, ExitCode code, const char *format, ...) 
  * `path` may be NULL, and `line` and `column` 0. */
 void session_record_error(Session *session, const char *path, uint32_t line, uint32_t column, const char *message);
 
+/* The same for all that a compilation has reported. */
+void session_record_diagnostics(Session *session, const Diagnostics *diagnostics);
+
 /* Writes `text` to `path` whole or not at all; "-" is stdout. It refuses to replace an input. */
 ExitCode session_write(Session *session, const char *path, const Text *text);
+
+/* Writes the reports that were asked for, and returns the process's exit code: `code`, unless that fails. */
+ExitCode session_finish(Session *session, ExitCode code);
 
 #endif

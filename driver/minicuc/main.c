@@ -1,0 +1,94 @@
+/* minicuc: the compiler's command. */
+#include "driver/minicuc/device.h"
+#include "driver/minicuc/flags.h"
+#include "sema/sema.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+static void on_crash(int signal_number) {
+    static const char message[] = "minicuc: internal error: the compiler crashed, or ran out of memory\n"
+                                  "This is a bug in minicu, and not in your program.\n";
+    (void)signal_number;
+    ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)written;
+    _exit(EXIT_INTERNAL);
+}
+
+/* LLVM aborts on some of its failures. A handler that a sanitizer has installed says more than ours, and stays. */
+static void report_crashes(void *stack, size_t size) {
+    static const int signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
+    stack_t current;
+    if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = size}, NULL);
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct sigaction old;
+        if (sigaction(signals[i], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(signals[i], &(struct sigaction){.sa_handler = on_crash, .sa_flags = SA_ONSTACK}, NULL);
+    }
+}
+
+typedef struct Job {
+    Session *session;
+    ExitCode code;
+} Job;
+
+static void *run_job(void *argument) {
+    enum { SIGNAL_STACK_BYTES = 64 << 10 };
+    static char signal_stack[SIGNAL_STACK_BYTES];
+    report_crashes(signal_stack, sizeof signal_stack);
+
+    Job *job = argument;
+    Session *session = job->session;
+    job->code = device_build(session);
+    return NULL;
+}
+
+/* The stages recurse as deep as the source nests. Only a new thread can be given a stack of the size that they need.
+ * Its pages cost nothing until they are used, but a cap on the address space may leave room only for a smaller one. */
+static ExitCode run_on_large_stack(Session *session) {
+    enum { SMALLEST_STACK_BYTES = 16 << 20 };
+    Job job = {.session = session};
+    for (size_t size = SEMA_STACK_BYTES; size >= SMALLEST_STACK_BYTES; size /= 4) {
+        pthread_attr_t attributes;
+        pthread_attr_init(&attributes);
+        pthread_attr_setstacksize(&attributes, size);
+        pthread_t thread;
+        bool started = pthread_create(&thread, &attributes, run_job, &job) == 0;
+        pthread_attr_destroy(&attributes);
+        if (started) {
+            pthread_join(thread, NULL);
+            return job.code;
+        }
+    }
+    run_job(&job);
+    return job.code;
+}
+
+static ExitCode print(Session *session, const char *text) {
+    Text out = {.arena = session->arena};
+    text_add(&out, text);
+    return session_write(session, "-", &out);
+}
+
+static ExitCode run(Arena *arena, int argc, char **argv) {
+    Options options;
+    Session session = {.arena = arena, .options = &options, .findings.arena = arena};
+    if (!options_parse(arena, argc, argv, &options))
+        return EXIT_ENVIRONMENT;
+    if (options.goal == GOAL_HELP)
+        return print(&session, flags_help);
+    if (options.goal == GOAL_VERSION)
+        return print(&session, arena_printf(arena, "minicuc %s (LLVM %s)\n", MINICU_VERSION, codegen_llvm_version()));
+
+    stopwatch_start(&session.watch);
+    return session_finish(&session, run_on_large_stack(&session));
+}
+
+int main(int argc, char **argv) {
+    Arena arena = {0};
+    ExitCode code = run(&arena, argc, argv);
+    arena_release(&arena);
+    return (int)code;
+}
