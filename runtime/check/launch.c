@@ -1,0 +1,111 @@
+/* What the checks of one launch share: its memory, what is known of each access in its code, and its findings. */
+#include "runtime/check/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void launch_start(CheckedLaunch *launch, const CpuLaunchEvent *event) {
+    MinicuDim3 block = event->request->block;
+    *launch = (CheckedLaunch){
+        .event = event,
+        .thread_count = block.x * block.y * block.z,
+        .memory_limit = context_memory_left(event->context),
+    };
+    launch->warp_count = (launch->thread_count + MINICU_WARP_SIZE - 1) / MINICU_WARP_SIZE;
+    launch->access_site_at = arena_alloc_array(&launch->arena, event->site_count, sizeof(AccessSite *));
+    launch->usage_of = arena_alloc_array(&launch->arena, event->ptx->function_count, sizeof(FunctionUsage *));
+}
+
+int place_compare_lines(MinicuPlace a, MinicuPlace b) {
+    int files = a.file == b.file ? 0 : strcmp(a.file ? a.file : "", b.file ? b.file : "");
+    return files != 0 ? files : (a.line > b.line) - (a.line < b.line);
+}
+
+static int compare_findings(const void *left, const void *right) {
+    const MinicuFinding *a = left, *b = right;
+    int lines = place_compare_lines(a->place, b->place);
+    return lines != 0 ? lines : strcmp(a->message, b->message);
+}
+
+void launch_finish(CheckedLaunch *launch) {
+    if (launch->limit_reached)
+        launch_add_finding(launch, (MinicuFinding){
+                                       .kind = MINICU_FINDING_LIMIT,
+                                       .place = launch->event->request->info->place,
+                                       .message = arena_printf(&launch->arena, "the launch was only partly checked: %s",
+                                                               launch->limit_reached),
+                                       .help = "check a smaller launch",
+                                   });
+    if (launch->findings.count > 0)
+        qsort(launch->findings.items, launch->findings.count, sizeof(MinicuFinding), compare_findings);
+    for (size_t i = 0; i < launch->findings.count; i++)
+        context_report(launch->event->context, &launch->findings.items[i]);
+    arena_release(&launch->arena);
+}
+
+void *launch_allocate(CheckedLaunch *launch, uint64_t size) {
+    if (launch->arena.total + size <= launch->memory_limit)
+        return arena_alloc(&launch->arena, size);
+    launch->limit_reached = "the checker needs more memory than --max-memory leaves";
+    return NULL;
+}
+
+static Strength strength_of(const PtxInstruction *instruction, CpuAccessKind kind, Usage usage) {
+    if (kind == CPU_ATOMIC || usage.is_polled)
+        return STRENGTH_ATOMIC;
+    if (instruction->order == PTX_ORDER_NONE)
+        return STRENGTH_PLAIN;
+    return instruction->order == PTX_ORDER_VOLATILE ? STRENGTH_VOLATILE : STRENGTH_ATOMIC;
+}
+
+AccessSite *launch_access_site(CheckedLaunch *launch, uint32_t site, MinicuPlace place, CpuAccessKind kind) {
+    for (AccessSite *known = launch->access_site_at[site]; known; known = known->other_call)
+        if (known->place.line == place.line && known->place.column == place.column && known->place.file == place.file)
+            return known;
+    if (launch->access_sites.count == MAX_ACCESS_SITES) {
+        launch->limit_reached = arena_printf(&launch->arena, "its code has over %d memory accesses", MAX_ACCESS_SITES);
+        return NULL;
+    }
+
+    const CpuSite *code = &launch->event->sites[site];
+    const FunctionUsage **function = &launch->usage_of[code->function->index];
+    if (!*function)
+        *function = usage_analyze(&launch->arena, code->function);
+    Usage usage = usage_of(*function, code->instruction);
+
+    AccessSite *access = arena_alloc(&launch->arena, sizeof *access);
+    *access = (AccessSite){
+        .index = (uint32_t)launch->access_sites.count,
+        .instruction = code->instruction,
+        .place = place,
+        .kind = kind == CPU_TEXTURE ? CPU_LOAD : kind,
+        .strength = strength_of(code->instruction, kind, usage),
+        .usage = usage,
+        .other_call = launch->access_site_at[site],
+    };
+    launch->access_site_at[site] = access;
+    VEC_PUSH(&launch->arena, &launch->access_sites, access);
+    return access;
+}
+
+CpuLanes launch_lanes_of_warp(const CheckedLaunch *launch, uint32_t warp) {
+    uint32_t count = launch->thread_count - warp * MINICU_WARP_SIZE;
+    return count >= MINICU_WARP_SIZE ? UINT32_MAX : lanes_only(count) - 1;
+}
+
+const char *launch_name_thread(CheckedLaunch *launch, uint64_t block, uint32_t thread) {
+    Text text = {.arena = &launch->arena};
+    cpu_describe_thread(&text, launch->event, block, thread);
+    return text_string(&text);
+}
+
+const char *launch_name_element(CheckedLaunch *launch, const CpuRegion *region, uint64_t offset, uint32_t size) {
+    Text text = {.arena = &launch->arena};
+    cpu_describe_element(&text, launch->event, region, (int64_t)offset, size);
+    return text_string(&text);
+}
+
+void launch_add_finding(CheckedLaunch *launch, MinicuFinding finding) {
+    finding.kernel = launch->event->request->info->source_name;
+    VEC_PUSH(&launch->arena, &launch->findings, finding);
+}

@@ -1,0 +1,304 @@
+/* Races: each access is held against the earlier ones that its shadow cells remember. */
+#include "runtime/check/race.h"
+
+#include <string.h>
+
+/* One warp's access, and the lane of it that is being checked. */
+typedef struct {
+    Races *races;
+    BlockRaces *block;
+    BlockOrder *order;
+    WarpRaces *warp;
+    const CpuActor *actor;
+    const CpuAccess *access;
+    AccessSite *site;
+    Stamp oldest; // older stamps are empty, or belong to a block that had this shared memory before
+    bool has_equal_store;
+
+    unsigned lane;
+    uint32_t thread;
+    Stamp stamp;
+    ShadowPage *page;
+    uint32_t cell;
+    uint32_t byte; // where the cell starts within the lane's access
+    bool is_counted;
+} Visit;
+
+void race_block_begin(Races *races, BlockRaces *block) {
+    CheckedLaunch *launch = races->launch;
+    if (!block->warps)
+        block->warps = arena_alloc_array(&launch->arena, launch->warp_count, sizeof *block->warps);
+    for (uint32_t warp = 0; warp < launch->warp_count; warp++)
+        block->warps[warp].equal_store_count = block->warps[warp].handover_lanes = 0;
+    block->handover = NULL;
+}
+
+static inline bool is_concurrent(const Visit *v, Stamp other) {
+    return other >= v->oldest && !order_precedes(v->races->order, v->order, v->thread, other);
+}
+
+static inline Stamp stamp_in(const Visit *v, Plane plane) {
+    return v->page->planes[plane] ? v->page->planes[plane][v->cell] : 0;
+}
+
+static inline void set_stamp(const Visit *v, Plane plane, Stamp stamp) {
+    Stamp *stamps = v->page->planes[plane];
+    if (!stamps)
+        stamps = shadow_add_plane(v->races->launch, v->page, plane);
+    if (stamps)
+        stamps[v->cell] = stamp;
+}
+
+static inline Distance distance_between(const Order *order, Stamp a, Stamp b) {
+    if (order_block_of(order, a) != order_block_of(order, b))
+        return DISTANCE_BLOCKS;
+    return stamp_thread(a) / MINICU_WARP_SIZE != stamp_thread(b) / MINICU_WARP_SIZE ? DISTANCE_WARPS : DISTANCE_LANES;
+}
+
+/* ---- When two accesses conflict ---- */
+
+static Race *add_race(const Visit *v, struct RaceKey key, Stamp other) {
+    Races *races = v->races;
+    Arena *arena = &races->launch->arena;
+    bool may_count_on_handover = key.distance == DISTANCE_BLOCKS || lanes_have(v->warp->handover_lanes, v->lane);
+    Race *race = arena_alloc(arena, sizeof *race);
+    *race = (Race){
+        .key = key,
+        .earlier = {stamp_site(races->launch, other), order_block_of(races->order, other), stamp_thread(other)},
+        .later = {v->site, v->order->id, v->thread},
+        .region = v->access->region,
+        .offset = cpu_access_offset(v->access, v->lane),
+        .size = v->access->size,
+        .handover = may_count_on_handover ? v->block->handover : NULL,
+    };
+    map_put_bytes(arena, &races->by_key, (const char *)&race->key, sizeof key, race);
+    VEC_PUSH(arena, &races->found, race);
+    return race;
+}
+
+static void conflict(Visit *v, Stamp other, bool is_same_value) {
+    Races *races = v->races;
+    const AccessSite *other_site = stamp_site(races->launch, other);
+    if (v->site->strength != STRENGTH_PLAIN && other_site->strength != STRENGTH_PLAIN &&
+        (v->site->strength == STRENGTH_ATOMIC || other_site->strength == STRENGTH_ATOMIC))
+        return;
+
+    struct RaceKey key = {other_site->index, v->site->index, is_same_value,
+                          distance_between(races->order, other, v->stamp)};
+    if (!races->latest || memcmp(&races->latest->key, &key, sizeof key) != 0)
+        races->latest = map_get_bytes(&races->by_key, (const char *)&key, sizeof key);
+    if (!races->latest)
+        races->latest = add_race(v, key, other);
+    races->latest->count += !v->is_counted;
+    v->is_counted = true;
+}
+
+static inline void check_atomics(Visit *v) {
+    for (Plane plane = PLANE_ATOMIC; plane <= PLANE_OTHER_ATOMIC && v->page->planes[plane]; plane++)
+        if (is_concurrent(v, stamp_in(v, plane)))
+            conflict(v, stamp_in(v, plane), false);
+}
+
+static inline void check_reads(Visit *v, bool is_same_value) {
+    for (Plane plane = PLANE_READ; plane <= PLANE_OTHER_READ && v->page->planes[plane]; plane++) {
+        Stamp read = stamp_in(v, plane);
+        if (is_concurrent(v, read) && !order_has_met(v->races->order, v->order, v->thread, read))
+            conflict(v, read, is_same_value);
+    }
+}
+
+/* Keeps the access in `plane` or the one after. It takes the place of one that it comes after. Failing that, the two
+ * that lie furthest apart stay: no barrier can order a later write after both, and not after the third. */
+static inline void remember(const Visit *v, Plane plane) {
+    const Order *order = v->races->order;
+    Stamp first = stamp_in(v, plane);
+    if (!is_concurrent(v, first)) {
+        set_stamp(v, plane, v->stamp);
+        return;
+    }
+    Stamp second = stamp_in(v, plane + 1);
+    if (!is_concurrent(v, second) || distance_between(order, first, v->stamp) >= distance_between(order, first, second))
+        set_stamp(v, plane + 1, v->stamp);
+}
+
+/* ---- Stores of equal values ---- */
+
+static uint64_t address_of_lane(const Visit *v, unsigned lane) {
+    return v->access->region->start + cpu_access_offset(v->access, lane);
+}
+
+/* Whether the lane stores into the cell what the last writer did, which may be a lower lane of this same store. */
+static bool stores_same_value(const Visit *v) {
+    const CpuAccess *access = v->access;
+    const unsigned char *before = access->old + cpu_access_offset(access, v->lane);
+    for (unsigned lane = v->lane; lane-- > 0;)
+        if (lanes_have(v->actor->lanes, lane) && access->delta[lane] == access->delta[v->lane]) {
+            before = access->data + (size_t)lane * access->size;
+            break;
+        }
+    const unsigned char *after = access->data + (size_t)v->lane * access->size;
+    return memcmp(before + v->byte, after + v->byte, (size_t)1 << v->page->cell_shift) == 0;
+}
+
+static void remember_equal_store(const Visit *v) {
+    struct EqualStore *store = &v->warp->equal_stores[v->warp->equal_store_count++ % REMEMBERED_STORES];
+    store->time = v->order->now;
+    store->lanes = v->actor->lanes;
+    for (unsigned lane = 0; lane < MINICU_WARP_SIZE; lane++)
+        store->addresses[lane] = address_of_lane(v, lane);
+}
+
+static bool has_stored_equal_value(const Visit *v) {
+    for (uint32_t i = 0; i < REMEMBERED_STORES && i < v->warp->equal_store_count; i++) {
+        const struct EqualStore *store = &v->warp->equal_stores[i];
+        if (store->time >= v->order->synced_at && lanes_have(store->lanes, v->lane) &&
+            store->addresses[v->lane] == address_of_lane(v, v->lane))
+            return true;
+    }
+    return false;
+}
+
+/* ---- The three kinds of access ---- */
+
+static inline void visit_load(Visit *v) {
+    Stamp write = stamp_in(v, PLANE_WRITE);
+    if (is_concurrent(v, write))
+        conflict(v, write, has_stored_equal_value(v));
+    check_atomics(v);
+    remember(v, PLANE_READ);
+}
+
+/* Threads take turns at storing to a volatile word that they poll, as at the `serving` of a ticket lock. */
+static bool takes_turns(const Visit *v, Stamp write) {
+    const CheckedLaunch *launch = v->races->launch;
+    Stamp read = stamp_in(v, PLANE_READ);
+    return v->site->strength == STRENGTH_VOLATILE && stamp_site(launch, write)->strength == STRENGTH_VOLATILE &&
+           ((read >= v->oldest && stamp_site(launch, read)->usage.is_polled && v->block->handover) ||
+            stamp_in(v, PLANE_ATOMIC) >= v->oldest);
+}
+
+static inline void visit_store(Visit *v) {
+    Stamp write = stamp_in(v, PLANE_WRITE);
+    bool is_same_value = false;
+    if (is_concurrent(v, write) && !takes_turns(v, write)) {
+        is_same_value = stores_same_value(v);
+        v->has_equal_store |= is_same_value;
+        conflict(v, write, is_same_value);
+    }
+    check_reads(v, is_same_value);
+    check_atomics(v);
+    set_stamp(v, PLANE_WRITE, v->stamp);
+}
+
+/* A plain load with which a thread prepares its own atomic is judged more kindly: see race_report.c. */
+static void note_follow_up(const Visit *v, Stamp read) {
+    if (stamp_time(read) < v->order->synced_at || stamp_thread(read) != v->thread ||
+        order_block_of(v->races->order, read) != v->order->id)
+        return;
+    AccessSite *load = stamp_site(v->races->launch, read);
+    if (load->follow_up != FOLLOWED_BY_SWAP)
+        load->follow_up = v->site->instruction->combine == PTX_COMBINE_CAS ? FOLLOWED_BY_SWAP : FOLLOWED_BY_ATOMIC;
+}
+
+static void visit_atomic(Visit *v) {
+    Stamp write = stamp_in(v, PLANE_WRITE);
+    if (is_concurrent(v, write))
+        conflict(v, write, false);
+    check_reads(v, false);
+    note_follow_up(v, stamp_in(v, PLANE_READ));
+    note_follow_up(v, stamp_in(v, PLANE_OTHER_READ));
+
+    if (!v->site->usage.is_tested) {
+        remember(v, PLANE_ATOMIC);
+        return;
+    }
+    // A thread that tests the result knows which atomics came before: the last block may reset its ticket counter.
+    set_stamp(v, PLANE_ATOMIC, v->stamp);
+    if (v->page->planes[PLANE_OTHER_ATOMIC])
+        set_stamp(v, PLANE_OTHER_ATOMIC, 0);
+}
+
+/* ---- A warp's access ---- */
+
+static Shadow *shadow_of(Races *races, BlockRaces *block, const CpuRegion *region) {
+    if (region->space == PTX_SPACE_SHARED) {
+        if (!block->shared)
+            block->shared = shadow_create(races->launch, races->launch->event->shared_size);
+        return block->shared;
+    }
+    struct AllocationShadow *kept = region->allocation->shadow;
+    if (kept->races_launch != races->launch_number) {
+        kept->races = shadow_create(races->launch, region->allocation->size);
+        kept->races_launch = races->launch_number;
+    }
+    return kept->races;
+}
+
+static inline void visit_cells(Visit *v, uint32_t offset_in_page) {
+    uint32_t shift = v->page->cell_shift;
+    for (v->byte = 0; v->byte < v->access->size; v->byte += 1U << shift) {
+        v->cell = (offset_in_page + v->byte) >> shift;
+        if (v->site->kind == CPU_LOAD)
+            visit_load(v);
+        else if (v->site->kind == CPU_STORE)
+            visit_store(v);
+        else
+            visit_atomic(v);
+    }
+}
+
+/* Order that arrives with a value counts for what the thread does afterwards, and so is taken after the check. */
+static void synchronize(const Visit *v) {
+    uint64_t offset = cpu_access_offset(v->access, v->lane);
+    if (v->site->usage.is_used)
+        order_acquire(v->races->order, v->order, v->thread, v->access->region, offset);
+    if (v->site->kind != CPU_LOAD)
+        order_release(v->races->order, v->order, v->thread, v->access->region, offset);
+}
+
+static bool has_own_fence(const PtxInstruction *instruction) {
+    return instruction->order == PTX_ORDER_RELEASE || instruction->order == PTX_ORDER_ACQ_REL;
+}
+
+void race_access(Races *races, BlockRaces *block, BlockOrder *order, const CpuActor *actor, AccessSite *site,
+                 const CpuAccess *access) {
+    Shadow *shadow = shadow_of(races, block, access->region);
+    if (!shadow)
+        return;
+    if (has_own_fence(site->instruction))
+        order_fence(races->order, order, actor, site->instruction->scope);
+
+    bool is_shared = access->region->space == PTX_SPACE_SHARED;
+    uint64_t start = is_shared ? access->region->start : 0, page_number = UINT64_MAX;
+    Visit v = {.races = races,
+               .block = block,
+               .order = order,
+               .warp = &block->warps[actor->warp],
+               .actor = actor,
+               .access = access,
+               .site = site,
+               .oldest = is_shared ? order->started_at << STAMP_TIME_SHIFT : 1};
+    for (CpuLanes rest = actor->lanes; rest;) {
+        v.lane = lanes_take(&rest);
+        uint64_t offset = start + cpu_access_offset(access, v.lane);
+        if (offset / SHADOW_PAGE_SIZE != page_number) {
+            page_number = offset / SHADOW_PAGE_SIZE;
+            v.page = shadow_page(races->launch, shadow, offset, access->size);
+            if (!v.page)
+                return;
+        }
+        v.thread = actor->warp * MINICU_WARP_SIZE + v.lane;
+        v.stamp = stamp_make(order->now, v.thread, site);
+        v.is_counted = false;
+        visit_cells(&v, offset % SHADOW_PAGE_SIZE);
+        if (site->strength != STRENGTH_PLAIN)
+            synchronize(&v);
+    }
+
+    if (v.has_equal_store)
+        remember_equal_store(&v);
+    if (site->strength == STRENGTH_ATOMIC && site->usage.is_tested) {
+        block->handover = site;
+        v.warp->handover_lanes |= actor->lanes;
+    }
+}

@@ -1,0 +1,295 @@
+/* From races to findings: which races are one mistake, how grave it is, and what would fix it. */
+#include "runtime/check/race.h"
+
+enum { MAX_NOTES = 4 };
+
+/* Further mistakes are counted with the last: merging takes time in the square of their number. */
+enum { MAX_MISTAKES = 100 };
+
+typedef enum Verdict { VERDICT_HARMLESS, VERDICT_SAME_VALUE, VERDICT_STALE_TEST, VERDICT_ERROR } Verdict;
+
+/* Races that one change to the source is likely to mend together. */
+typedef struct {
+    VEC(const Race *) races;    // empty once it is merged into another
+    VEC(const Race *) distinct; // one for each pair of lines
+} Mistake;
+
+static const AccessSite *side_of_kind(const Race *race, CpuAccessKind kind) {
+    if (race->earlier.site->kind == kind)
+        return race->earlier.site;
+    return race->later.site->kind == kind ? race->later.site : NULL;
+}
+
+static Verdict judge(const Race *race) {
+    if (race->key.is_same_value)
+        return VERDICT_SAME_VALUE;
+    const AccessSite *load = side_of_kind(race, CPU_LOAD);
+    const AccessSite *other = load == race->earlier.site ? race->later.site : race->earlier.site;
+    if (!load || other->strength == STRENGTH_PLAIN)
+        return VERDICT_ERROR;
+    // `old = *p; do ... atomicCAS(p, old, ...)` is how CUDA's guide builds atomics: the swap checks what was read.
+    if (load->follow_up == FOLLOWED_BY_SWAP)
+        return VERDICT_HARMLESS;
+    return load->follow_up == FOLLOWED_BY_ATOMIC && load->usage.is_only_tested ? VERDICT_STALE_TEST : VERDICT_ERROR;
+}
+
+bool race_has_error_in(const Races *races, const CpuRegion *region) {
+    for (size_t i = 0; i < races->found.count; i++)
+        if (region_same(races->found.items[i]->region, region) && judge(races->found.items[i]) == VERDICT_ERROR)
+            return true;
+    return false;
+}
+
+/* ---- Which races are one mistake ---- */
+
+/* A finding stands at the access that comes later in the source. Within a line, that is the read. */
+static bool is_cited_first(const RaceSide *a, const RaceSide *b) {
+    int lines = place_compare_lines(a->site->place, b->site->place);
+    return lines != 0 ? lines > 0 : a->site->kind == CPU_LOAD || b->site->kind != CPU_LOAD;
+}
+
+static const RaceSide *main_side(const Race *race) {
+    return is_cited_first(&race->later, &race->earlier) ? &race->later : &race->earlier;
+}
+
+static const RaceSide *other_side(const Race *race) {
+    return main_side(race) == &race->later ? &race->earlier : &race->later;
+}
+
+static MinicuPlace top_of(const Race *race) {
+    return other_side(race)->site->place;
+}
+
+static MinicuPlace bottom_of(const Race *race) {
+    return main_side(race)->site->place;
+}
+
+static bool same_line(MinicuPlace a, MinicuPlace b) {
+    return place_compare_lines(a, b) == 0;
+}
+
+static bool have_same_lines(const Race *a, const Race *b) {
+    return same_line(top_of(a), top_of(b)) && same_line(bottom_of(a), bottom_of(b));
+}
+
+static bool are_one_mistake(const Race *a, const Race *b) {
+    if (a->handover && b->handover && same_line(a->handover->place, b->handover->place))
+        return true; // one fence is missing
+    bool share_line = same_line(top_of(a), top_of(b)) || same_line(top_of(a), bottom_of(b)) ||
+                      same_line(bottom_of(a), top_of(b)) || same_line(bottom_of(a), bottom_of(b));
+    if (region_same(a->region, b->region) ? share_line : have_same_lines(a, b))
+        return true;
+    // One barrier fits between the accesses of both.
+    return a->region->space == b->region->space && a->key.distance != DISTANCE_BLOCKS &&
+           b->key.distance != DISTANCE_BLOCKS && judge(a) == judge(b) &&
+           place_compare_lines(top_of(a), bottom_of(a)) < 0 && place_compare_lines(top_of(b), bottom_of(b)) < 0 &&
+           place_compare_lines(top_of(a), bottom_of(b)) < 0 && place_compare_lines(top_of(b), bottom_of(a)) < 0;
+}
+
+static bool belongs_to(const Mistake *mistake, const Race *race) {
+    for (size_t i = 0; i < mistake->distinct.count; i++)
+        if (are_one_mistake(mistake->distinct.items[i], race))
+            return true;
+    return false;
+}
+
+static void add_to(Arena *arena, Mistake *mistake, const Race *race) {
+    VEC_PUSH(arena, &mistake->races, race);
+    if (mistake->distinct.count == MAX_MISTAKES)
+        return;
+    for (size_t i = 0; i < mistake->distinct.count; i++) {
+        const Race *known = mistake->distinct.items[i];
+        if (have_same_lines(known, race) && region_same(known->region, race->region) && judge(known) == judge(race) &&
+            known->key.distance == race->key.distance)
+            return;
+    }
+    VEC_PUSH(arena, &mistake->distinct, race);
+}
+
+/* A race may also show that two mistakes so far are one. Returns their new number. */
+static size_t sort_into_mistakes(Arena *arena, Mistake *mistakes, size_t count, const Race *race) {
+    Mistake *home = NULL;
+    for (Mistake *mistake = mistakes; mistake < mistakes + count; mistake++) {
+        if (!belongs_to(mistake, race))
+            continue;
+        if (!home) {
+            home = mistake;
+            continue;
+        }
+        for (size_t i = 0; i < mistake->races.count; i++)
+            add_to(arena, home, mistake->races.items[i]);
+        *mistake = (Mistake){0};
+    }
+    if (!home)
+        home = count < MAX_MISTAKES ? &mistakes[count++] : &mistakes[count - 1];
+    add_to(arena, home, race);
+    return count;
+}
+
+/* ---- Words ---- */
+
+static const char *verb(const AccessSite *site, bool is_past) {
+    static const char *const verbs[][2] = {
+        [CPU_LOAD] = {"reads", "read"},
+        [CPU_STORE] = {"writes", "wrote"},
+        [CPU_ATOMIC] = {"atomically updates", "atomically updated"},
+    };
+    return verbs[site->kind][is_past];
+}
+
+static bool is_volatile(const AccessSite *site) {
+    return site->instruction->order == PTX_ORDER_VOLATILE;
+}
+
+static const char *what_is_missing(const Race *race, Distance widest) {
+    if (race->handover)
+        return "with no __threadfence() to order them";
+    if (race->key.distance == DISTANCE_BLOCKS)
+        return "with nothing to order the two blocks";
+    if (widest == DISTANCE_LANES && is_volatile(race->later.site))
+        return "with no __syncwarp() between";
+    return "with no barrier between";
+}
+
+static const char *message_for(CheckedLaunch *launch, const Race *race, Distance widest) {
+    const RaceSide *cited = main_side(race), *other = other_side(race);
+    const char *who = launch_name_thread(launch, cited->block, cited->thread);
+    const char *what = launch_name_element(launch, race->region, race->offset, race->size);
+    const char *whom = launch_name_thread(launch, other->block, other->thread);
+    if (race->key.is_same_value)
+        return arena_printf(&launch->arena, "%s %s %s, to which %s wrote the same value", who, verb(cited->site, false),
+                            what, whom);
+    return arena_printf(&launch->arena, "%s %s %s, which %s %s %s", who, verb(cited->site, false), what, whom,
+                        verb(other->site, true), what_is_missing(race, widest));
+}
+
+/* Whether the code has a block-wide barrier on a line between the race's two. */
+static bool has_barrier_between(const CpuLaunchEvent *event, const Race *race) {
+    for (const CpuSite *site = event->sites; site < event->sites + event->site_count; site++)
+        if (site->instruction->opcode == PTX_OP_BAR && place_compare_lines(top_of(race), site->place) < 0 &&
+            place_compare_lines(site->place, bottom_of(race)) < 0)
+            return true;
+    return false;
+}
+
+/* Whether threads read, change and write back one element, as in `*sum += x`. Then their writes race as well. */
+static bool is_lost_update(const Mistake *mistake, const Race *example) {
+    bool writes_race = false;
+    for (size_t i = 0; i < mistake->races.count; i++) {
+        const Race *race = mistake->races.items[i];
+        writes_race |= race->earlier.site->kind == CPU_STORE && race->later.site->kind == CPU_STORE &&
+                       region_same(race->region, example->region) && same_line(top_of(race), bottom_of(example)) &&
+                       same_line(bottom_of(race), bottom_of(example));
+    }
+    return writes_race && side_of_kind(example, CPU_LOAD);
+}
+
+static const char *help_with_barrier(CheckedLaunch *launch, const Race *race, Distance widest) {
+    Arena *arena = &launch->arena;
+    uint32_t top = top_of(race).line, bottom = bottom_of(race).line;
+    if (widest == DISTANCE_LANES && is_volatile(race->later.site))
+        return "volatile does not keep the lanes of a warp in step: write `sum += v[t + 16]; __syncwarp(); v[t] = sum; "
+               "__syncwarp();` for each step, or use __shfl_down_sync";
+    const char *barrier =
+        widest == DISTANCE_LANES ? "__syncthreads(), or within one warp __syncwarp()," : "__syncthreads()";
+    if (same_line(top_of(race), bottom_of(race)))
+        return arena_printf(arena,
+                            "put %s between one thread's write and another's read: after each step, and if a "
+                            "step reads what it overwrites, also between its reads and its writes",
+                            barrier);
+    if (has_barrier_between(launch->event, race))
+        return arena_printf(arena,
+                            "a thread can reach line %u in the loop's next turn while another is still at line "
+                            "%u: put %s after line %u",
+                            top, bottom, barrier, bottom);
+    return arena_printf(arena, "put %s between lines %u and %u, where all threads reach it", barrier, top, bottom);
+}
+
+static const char *help_for(CheckedLaunch *launch, const Mistake *mistake, const Race *race, Distance widest) {
+    if (judge(race) == VERDICT_SAME_VALUE)
+        return "this does no harm while the values are equal; to be safe, let one thread write, or use atomicExch";
+    if (judge(race) == VERDICT_STALE_TEST)
+        return "this does no harm if a stale value only costs a needless atomic; read through a volatile pointer to "
+               "say so";
+    if (race->handover)
+        return "an atomic or a flag orders no other memory by itself: call __threadfence() after the accesses that it "
+               "guards and before it is set or released, and again after waiting for it";
+    if (is_lost_update(mistake, race))
+        return "threads that read, change and write one element lose each other's updates: use an atomic such as "
+               "atomicAdd or atomicMax, or give each thread an element of its own";
+    if (race->earlier.site->kind == CPU_STORE && race->later.site->kind == CPU_STORE &&
+        same_line(top_of(race), bottom_of(race)))
+        return widest == DISTANCE_BLOCKS ? "only one of the values will stay: does the index leave out blockIdx?"
+                                         : "only one of the values will stay: give each thread an element of its own, "
+                                           "or let one thread write";
+    if (widest == DISTANCE_BLOCKS)
+        return "blocks run in any order, and __syncthreads() holds only one: write to a second buffer, or split the "
+               "work into two launches";
+    return help_with_barrier(launch, race, widest);
+}
+
+static void add_note(MinicuNote *notes, MinicuFinding *finding, MinicuPlace place, const char *message) {
+    for (size_t i = 0; i < finding->related_count; i++)
+        if (same_line(notes[i].place, place))
+            return;
+    if (finding->related_count < MAX_NOTES && (finding->related_count == 0 || !same_line(place, finding->place)))
+        notes[finding->related_count++] = (MinicuNote){place, message};
+}
+
+static void add_notes(CheckedLaunch *launch, MinicuFinding *finding, const Mistake *mistake, const Race *example) {
+    MinicuNote *notes = arena_alloc_array(&launch->arena, MAX_NOTES, sizeof *notes);
+    const RaceSide *other = other_side(example);
+    add_note(notes, finding, other->site->place,
+             arena_printf(&launch->arena, "%s %s it here", launch_name_thread(launch, other->block, other->thread),
+                          verb(other->site, true)));
+    if (example->handover && finding->severity == MINICU_SEVERITY_ERROR)
+        add_note(notes, finding, example->handover->place, "the threads take turns here");
+    for (size_t i = 0; i < mistake->distinct.count; i++) {
+        add_note(notes, finding, top_of(mistake->distinct.items[i]), "this access races too");
+        add_note(notes, finding, bottom_of(mistake->distinct.items[i]), "this access races too");
+    }
+    finding->related = notes;
+}
+
+/* The first of the gravest. */
+static const Race *choose_example(const Mistake *mistake) {
+    const Race *example = mistake->races.items[0];
+    for (size_t i = 1; i < mistake->races.count; i++)
+        if (judge(mistake->races.items[i]) > judge(example))
+            example = mistake->races.items[i];
+    return example;
+}
+
+static void report_mistake(CheckedLaunch *launch, const Mistake *mistake) {
+    const Race *example = choose_example(mistake);
+    MinicuFinding finding = {
+        .kind = MINICU_FINDING_RACE,
+        .severity = judge(example) == VERDICT_ERROR ? MINICU_SEVERITY_ERROR : MINICU_SEVERITY_WARNING,
+        .place = bottom_of(example),
+    };
+    Distance widest = DISTANCE_LANES;
+    for (size_t i = 0; i < mistake->races.count; i++) {
+        const Race *race = mistake->races.items[i];
+        finding.count += race->count;
+        if (race->key.distance > widest && judge(race) == judge(example))
+            widest = (Distance)race->key.distance;
+    }
+    finding.message = message_for(launch, example, widest);
+    finding.help = help_for(launch, mistake, example, widest);
+    add_notes(launch, &finding, mistake, example);
+    launch_add_finding(launch, finding);
+}
+
+void race_report(const Races *races) {
+    if (races->found.count == 0)
+        return;
+    Arena *arena = &races->launch->arena;
+    Mistake *mistakes = arena_alloc_array(arena, MAX_MISTAKES, sizeof *mistakes);
+    size_t count = 0;
+    for (size_t i = 0; i < races->found.count; i++)
+        if (judge(races->found.items[i]) != VERDICT_HARMLESS)
+            count = sort_into_mistakes(arena, mistakes, count, races->found.items[i]);
+    for (size_t i = 0; i < count; i++)
+        if (mistakes[i].races.count > 0)
+            report_mistake(races->launch, &mistakes[i]);
+}

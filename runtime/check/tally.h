@@ -1,0 +1,39 @@
+/* What one worker counts during one launch, for each site. Workers share nothing, and so take no locks. */
+#ifndef MINICU_CHECK_TALLY_H
+#define MINICU_CHECK_TALLY_H
+
+#include "runtime/check/cost.h"
+
+/* The traffic of one site in one memory. */
+typedef struct AccessTally {
+    MinicuTrafficKind memory;
+    uint64_t requests, transactions, ideal_transactions, lanes, distinct_addresses;
+    uint32_t worst_rank;
+    uint64_t worst_block;
+    struct AccessTally *other_memory; // a generic pointer may reach several
+    const CpuRegion *worst_region;
+    MinicuRequest worst; // its offsets are addresses
+} AccessTally;
+
+typedef struct SiteTally {
+    uint64_t runs_begun, lanes_begun; // how many more run this site than the one before, modulo 2^64
+    uint64_t branches, divergent_branches;
+    AccessTally *accesses;
+} SiteTally;
+
+typedef struct Tally Tally;
+
+Tally *tally_create(uint32_t site_count);
+void tally_destroy(Tally *tally);
+const SiteTally *tally_site(const Tally *tally, uint32_t site);
+
+void tally_instructions(Tally *tally, const CpuActor *actor, uint32_t count);
+void tally_branch(Tally *tally, const CpuActor *actor, CpuLanes taken);
+void tally_access(Tally *tally, const CpuActor *actor, const CpuAccess *access);
+
+/* Whether `a` shows a worse request than `b`. Ties go to the lower block, so that the workers' shares do not matter. */
+static inline bool tally_is_worse(uint32_t rank, uint64_t block, const AccessTally *than) {
+    return rank > than->worst_rank || (rank == than->worst_rank && block < than->worst_block);
+}
+
+#endif

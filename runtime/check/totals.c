@@ -1,0 +1,299 @@
+/* The profile's sums by kernel and source line, over all workers and launches. */
+#include "runtime/check/totals.h"
+
+#include "runtime/check/advice.h"
+#include "support/map.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* An access as the source has it. An unrolled loop makes many instructions of one. */
+typedef struct {
+    MinicuTraffic traffic;
+    uint32_t worst_rank;
+    MinicuRequest worst;
+    const char *explanation; // NULL if the worst request wastes nothing
+} SourceAccess;
+
+typedef struct {
+    const char *file;
+    uint32_t line;
+    MinicuCounts counts;
+    VEC(SourceAccess *) accesses;
+} LineTotals;
+
+typedef struct KernelTotals {
+    const char *ptx_name;
+    MinicuKernelProfile profile; // without its lines
+    Map names;                   // of files and variables
+    Map line_by_place;
+    VEC(LineTotals *) lines;
+} KernelTotals;
+
+/* ---- Finding the sums to add to ---- */
+
+static const char *keep_name(Totals *totals, KernelTotals *kernel, const char *name) {
+    return map_intern(&totals->arena, &kernel->names, name, strlen(name));
+}
+
+static KernelTotals *kernel_for(Totals *totals, const MinicuKernelInfo *info) {
+    for (size_t i = 0; i < totals->kernels.count; i++)
+        if (strcmp(totals->kernels.items[i]->ptx_name, info->name) == 0)
+            return totals->kernels.items[i];
+    KernelTotals *kernel = arena_alloc(&totals->arena, sizeof *kernel);
+    kernel->ptx_name = keep_name(totals, kernel, info->name);
+    kernel->profile.name = keep_name(totals, kernel, info->source_name);
+    VEC_PUSH(&totals->arena, &totals->kernels, kernel);
+    return kernel;
+}
+
+static LineTotals *line_for(Totals *totals, KernelTotals *kernel, MinicuPlace place) {
+    const char *file = keep_name(totals, kernel, place.file ? place.file : "");
+    uintptr_t key[2] = {(uintptr_t)file, place.line};
+    LineTotals *line = map_get_bytes(&kernel->line_by_place, (const char *)key, sizeof key);
+    if (!line) {
+        line = arena_alloc(&totals->arena, sizeof *line);
+        *line = (LineTotals){.file = file, .line = place.line};
+        map_put_bytes(&totals->arena, &kernel->line_by_place, arena_copy(&totals->arena, key, sizeof key), sizeof key,
+                      line);
+        VEC_PUSH(&totals->arena, &kernel->lines, line);
+    }
+    return line;
+}
+
+static SourceAccess *access_for(Totals *totals, LineTotals *line, const MinicuRequest *like) {
+    for (size_t i = 0; i < line->accesses.count; i++) {
+        const MinicuRequest *known = &line->accesses.items[i]->worst;
+        if (known->column == like->column && known->memory == like->memory && known->kind == like->kind &&
+            known->variable == like->variable)
+            return line->accesses.items[i];
+    }
+    SourceAccess *access = arena_alloc(&totals->arena, sizeof *access);
+    VEC_PUSH(&totals->arena, &line->accesses, access);
+    return access;
+}
+
+/* ---- Adding a launch ---- */
+
+static void add_traffic(MinicuTraffic *sum, const MinicuTraffic *more) {
+    sum->requests += more->requests;
+    sum->transactions += more->transactions;
+    sum->ideal_transactions += more->ideal_transactions;
+    sum->bytes_read += more->bytes_read;
+    sum->bytes_written += more->bytes_written;
+}
+
+static void add_counts(MinicuCounts *sum, const MinicuCounts *more) {
+    sum->instructions += more->instructions;
+    sum->active_lanes += more->active_lanes;
+    sum->flops += more->flops;
+    sum->branches += more->branches;
+    sum->divergent_branches += more->divergent_branches;
+    sum->atomics += more->atomics;
+    sum->contended_atomics += more->contended_atomics;
+    for (int memory = 0; memory < MINICU_TRAFFIC_COUNT; memory++)
+        add_traffic(&sum->traffic[memory], &more->traffic[memory]);
+}
+
+static uint64_t flops_of(const PtxInstruction *instruction) {
+    if (!ptx_type_is_float(instruction->type))
+        return 0;
+    uint64_t values = instruction->type == PTX_F16X2 || instruction->type == PTX_BF16X2 ? 2 : 1;
+    switch (instruction->opcode) {
+    case PTX_OP_FMA:
+    case PTX_OP_MAD: return 2 * values;
+    case PTX_OP_ADD:
+    case PTX_OP_SUB:
+    case PTX_OP_MUL:
+    case PTX_OP_DIV:
+    case PTX_OP_RCP:
+    case PTX_OP_SQRT:
+    case PTX_OP_RSQRT:
+    case PTX_OP_SIN:
+    case PTX_OP_COS:
+    case PTX_OP_EX2:
+    case PTX_OP_LG2:
+    case PTX_OP_TANH: return values;
+    default: return 0;
+    }
+}
+
+static Layout layout_of(const CpuLaunchEvent *launch, const CpuRegion *region) {
+    Layout layout = {.start = region->start};
+    const MinicuVariable *variable = NULL;
+    if (region->allocation) {
+        layout.element_size = region->allocation->label.element_size;
+        variable = region->allocation->variable;
+    } else if (region->variable) {
+        variable = module_variable_named(launch->request->module, region->variable->name);
+    }
+    layout.type = variable ? variable->type : NULL;
+    return layout;
+}
+
+/* Real addresses differ from run to run. This keeps only what bears on banks and sectors. */
+static void rebase(MinicuRequest *request) {
+    uint64_t lowest = UINT64_MAX;
+    for (unsigned lane = 0; lane < MINICU_WARP_SIZE; lane++)
+        if (lanes_have(request->lanes, lane) && request->offsets[lane] < lowest)
+            lowest = request->offsets[lane];
+    lowest -= lowest % ((uint64_t)MINICU_BANKS * MINICU_BANK_BYTES);
+    for (unsigned lane = 0; lane < MINICU_WARP_SIZE; lane++)
+        request->offsets[lane] = lanes_have(request->lanes, lane) ? request->offsets[lane] - lowest : 0;
+}
+
+/* One site of a launch, and where its counts go. */
+typedef struct {
+    Totals *totals;
+    const CpuLaunchEvent *launch;
+    Tally *const *tallies;
+    KernelTotals *kernel;
+    uint32_t site;
+    LineTotals *line;
+} Adding;
+
+static void add_source_access(const Adding *adding, const AccessTally *worst, const MinicuTraffic *traffic) {
+    Arena scratch = {0};
+    Text name = {.arena = &scratch};
+    cpu_describe_region(&name, adding->launch, worst->worst_region);
+    MinicuRequest request = worst->worst;
+    request.variable = keep_name(adding->totals, adding->kernel, text_string(&name));
+    request.column = adding->launch->sites[adding->site].place.column;
+    arena_release(&scratch);
+
+    SourceAccess *access = access_for(adding->totals, adding->line, &request);
+    add_traffic(&access->traffic, traffic);
+    if (worst->worst_rank <= access->worst_rank)
+        return;
+    if (request.transactions > request.ideal_transactions)
+        access->explanation =
+            advice_explain_request(&adding->totals->arena, &request, layout_of(adding->launch, worst->worst_region));
+    rebase(&request);
+    access->worst = request;
+    access->worst_rank = worst->worst_rank;
+}
+
+static void add_accesses(const Adding *adding, MinicuTrafficKind memory) {
+    MinicuCounts *counts = &adding->line->counts;
+    MinicuTraffic traffic = {0};
+    const AccessTally *worst = NULL;
+    for (uint32_t worker = 0; worker < adding->launch->worker_count; worker++) {
+        const AccessTally *tally =
+            adding->tallies[worker] ? tally_site(adding->tallies[worker], adding->site)->accesses : NULL;
+        while (tally && tally->memory != memory)
+            tally = tally->other_memory;
+        if (!tally)
+            continue;
+        MinicuRequestKind kind = tally->worst.kind;
+        uint64_t bytes = tally->lanes * tally->worst.size;
+        add_traffic(&traffic, &(MinicuTraffic){tally->requests, tally->transactions, tally->ideal_transactions,
+                                               .bytes_read = kind == MINICU_REQUEST_WRITE ? 0 : bytes,
+                                               .bytes_written = kind == MINICU_REQUEST_READ ? 0 : bytes});
+        if (kind == MINICU_REQUEST_ATOMIC) {
+            counts->atomics += tally->lanes;
+            counts->contended_atomics += tally->lanes - tally->distinct_addresses;
+        }
+        if (!worst || tally_is_worse(tally->worst_rank, tally->worst_block, worst))
+            worst = tally;
+    }
+    add_traffic(&counts->traffic[memory], &traffic);
+    if (worst && memory != MINICU_TRAFFIC_TEXTURE && memory != MINICU_TRAFFIC_LOCAL)
+        add_source_access(adding, worst, &traffic);
+}
+
+static double volume(MinicuDim3 size) {
+    return (double)size.x * size.y * size.z;
+}
+
+static void add_shape(MinicuKernelProfile *kernel, const CpuLaunchEvent *launch) {
+    const DeviceLaunch *request = launch->request;
+    kernel->launches++;
+    if (volume(request->grid) * volume(request->block) > volume(kernel->grid) * volume(kernel->block)) {
+        kernel->grid = request->grid;
+        kernel->block = request->block;
+        kernel->shared_bytes = launch->shared_size;
+    }
+}
+
+void totals_add_launch(Totals *totals, const CpuLaunchEvent *launch, Tally *const *tallies) {
+    Adding adding = {totals, launch, tallies, .kernel = kernel_for(totals, launch->request->info)};
+    totals->profile = NULL;
+    add_shape(&adding.kernel->profile, launch);
+
+    uint64_t runs = 0, lanes = 0;
+    for (adding.site = 0; adding.site < launch->site_count; adding.site++) {
+        MinicuCounts counts = {0};
+        bool has_accesses = false;
+        for (uint32_t worker = 0; worker < launch->worker_count; worker++) {
+            if (!tallies[worker])
+                continue;
+            const SiteTally *tally = tally_site(tallies[worker], adding.site);
+            runs += tally->runs_begun;
+            lanes += tally->lanes_begun;
+            counts.branches += tally->branches;
+            counts.divergent_branches += tally->divergent_branches;
+            has_accesses |= tally->accesses != NULL;
+        }
+        if (runs == 0)
+            continue;
+        const CpuSite *site = &launch->sites[adding.site];
+        counts.instructions = runs;
+        counts.active_lanes = lanes;
+        counts.flops = lanes * flops_of(site->instruction);
+        adding.line = line_for(totals, adding.kernel, site->place);
+        add_counts(&adding.line->counts, &counts);
+        for (int memory = 0; has_accesses && memory < MINICU_TRAFFIC_COUNT; memory++)
+            add_accesses(&adding, (MinicuTrafficKind)memory);
+    }
+}
+
+/* ---- The result ---- */
+
+static int compare_lines(const void *left, const void *right) {
+    const MinicuLineProfile *a = left, *b = right;
+    int files = strcmp(a->file, b->file);
+    return files != 0 ? files : (a->line > b->line) - (a->line < b->line);
+}
+
+static MinicuLineProfile profile_line(Arena *arena, const LineTotals *line) {
+    size_t count = line->accesses.count, advice_count = 0;
+    MinicuRequest *requests = arena_alloc_array(arena, count, sizeof *requests);
+    MinicuAdvice *advice = arena_alloc_array(arena, count + MAX_ADVICE_ON_COUNTS, sizeof *advice);
+    for (size_t i = 0; i < count; i++) {
+        const SourceAccess *access = line->accesses.items[i];
+        const MinicuRequest *worst = &access->worst;
+        requests[i] = *worst;
+        // What atomics lose in shared memory, they mostly lose to each other: advice_on_counts() says that.
+        bool is_contention = worst->memory == MINICU_TRAFFIC_SHARED && worst->kind == MINICU_REQUEST_ATOMIC &&
+                             line->counts.contended_atomics > 0;
+        if (access->explanation && advice_is_due(&access->traffic) && !is_contention)
+            advice[advice_count++] = (MinicuAdvice){advice_topic(worst->memory), access->explanation, worst->column,
+                                                    access->traffic.transactions - access->traffic.ideal_transactions};
+    }
+    advice_count += advice_on_counts(arena, &line->counts, advice + advice_count);
+    return (MinicuLineProfile){line->file, line->line, line->counts, requests, count, advice, advice_count};
+}
+
+static MinicuKernelProfile profile_kernel(Arena *arena, const KernelTotals *totals) {
+    MinicuKernelProfile kernel = totals->profile;
+    MinicuLineProfile *lines = arena_alloc_array(arena, totals->lines.count, sizeof *lines);
+    for (size_t i = 0; i < totals->lines.count; i++) {
+        lines[i] = profile_line(arena, totals->lines.items[i]);
+        add_counts(&kernel.counts, &lines[i].counts);
+    }
+    qsort(lines, totals->lines.count, sizeof *lines, compare_lines);
+    kernel.lines = lines;
+    kernel.line_count = totals->lines.count;
+    return kernel;
+}
+
+const MinicuProfile *totals_profile(Totals *totals) {
+    if (totals->profile)
+        return totals->profile;
+    MinicuKernelProfile *kernels = arena_alloc_array(&totals->arena, totals->kernels.count, sizeof *kernels);
+    for (size_t i = 0; i < totals->kernels.count; i++)
+        kernels[i] = profile_kernel(&totals->arena, totals->kernels.items[i]);
+    totals->profile =
+        arena_copy(&totals->arena, &(MinicuProfile){kernels, totals->kernels.count}, sizeof(MinicuProfile));
+    return totals->profile;
+}

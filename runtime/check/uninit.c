@@ -1,0 +1,217 @@
+/* Reads of memory that nothing has written. An aligned access never spans two words of the bits that tell. */
+#include "runtime/check/uninit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORD_BITS = 32, MAX_NOTES = 3 };
+
+/* More than this many are counted with the last. */
+enum { MAX_UNINIT_READS = 256 };
+
+/* `count` is at most what is left of the word that holds bit `first`. */
+static uint32_t bits_at(uint64_t first, uint64_t count) {
+    return (uint32_t)(((UINT64_C(1) << count) - 1) << first % WORD_BITS);
+}
+
+/* How many of the bits from `first` to before `end` lie in the word of the first. */
+static uint64_t run_in_word(uint64_t first, uint64_t end) {
+    uint64_t left = WORD_BITS - first % WORD_BITS;
+    return end - first < left ? end - first : left;
+}
+
+static size_t words_for(uint64_t size) {
+    return size / WORD_BITS + 1;
+}
+
+/* ---- What the host does ---- */
+
+void uninit_allocate(Allocation *allocation) {
+    // The host writes managed and mapped memory unseen.
+    if (allocation->kind == MINICU_MEMORY_DEVICE)
+        allocation->shadow->written = calloc(words_for(allocation->size), sizeof(uint32_t));
+}
+
+void uninit_release(Allocation *allocation) {
+    free(allocation->shadow->written);
+    allocation->shadow->written = NULL;
+}
+
+static uint32_t *bits_of(const DeviceSpan *span) {
+    return span->allocation && span->allocation->shadow ? span->allocation->shadow->written : NULL;
+}
+
+static uint64_t start_of_row(const DeviceSpan *span, uint64_t row) {
+    return span->address - span->allocation->address + row * span->pitch;
+}
+
+void uninit_fill(const DeviceTransfer *transfer) {
+    uint32_t *written = bits_of(&transfer->to);
+    if (!written)
+        return;
+    if (transfer->size == transfer->to.allocation->size) {
+        uninit_release(transfer->to.allocation);
+        return;
+    }
+    for (uint64_t row = 0; row < transfer->rows; row++) {
+        uint64_t at = start_of_row(&transfer->to, row), end = at + transfer->size;
+        for (; at < end; at += run_in_word(at, end))
+            written[at / WORD_BITS] |= bits_at(at, run_in_word(at, end));
+    }
+}
+
+/* What was not written in the source stays as it was in the target: a copy of garbage is no way to set memory. */
+void uninit_copy(const DeviceTransfer *transfer) {
+    const uint32_t *from = bits_of(&transfer->from);
+    uint32_t *to = bits_of(&transfer->to);
+    if (!from || !to) {
+        uninit_fill(transfer);
+        return;
+    }
+    for (uint64_t row = 0; row < transfer->rows; row++) {
+        uint64_t source = start_of_row(&transfer->from, row), target = start_of_row(&transfer->to, row);
+        for (uint64_t end = source + transfer->size; source < end;) {
+            uint64_t count = run_in_word(target, target + run_in_word(source, end));
+            uint32_t bits = (from[source / WORD_BITS] & bits_at(source, count)) >> source % WORD_BITS;
+            to[target / WORD_BITS] |= bits << target % WORD_BITS;
+            source += count;
+            target += count;
+        }
+    }
+}
+
+/* ---- What a kernel does ---- */
+
+void uninit_block_begin(UninitReads *reads, BlockWrites *block) {
+    CheckedLaunch *launch = reads->launch;
+    size_t shared_bytes = words_for(launch->event->shared_size) * sizeof *block->shared;
+    if (!block->shared) {
+        block->shared = arena_alloc(&launch->arena, shared_bytes);
+        block->warps = arena_alloc_array(&launch->arena, launch->warp_count, sizeof *block->warps);
+    }
+    memset(block->shared, 0, shared_bytes);
+}
+
+void uninit_frame(BlockWrites *block, const CpuActor *actor, uint64_t start, uint64_t size) {
+    WarpStacks *stacks = &block->warps[actor->warp];
+    uint64_t end = start + size;
+    for (uint64_t at = start; at < end && at / WORD_BITS < stacks->capacity; at += run_in_word(at, end)) {
+        uint32_t kept = ~bits_at(at, run_in_word(at, end));
+        for (CpuLanes rest = actor->lanes; rest;)
+            stacks->written[at / WORD_BITS][lanes_take(&rest)] &= kept;
+    }
+}
+
+static bool cover_stack(CheckedLaunch *launch, WarpStacks *stacks, uint64_t size) {
+    if (words_for(size) <= stacks->capacity)
+        return true;
+    size_t capacity = 2 * words_for(size);
+    uint32_t (*written)[MINICU_WARP_SIZE] = launch_allocate(launch, capacity * sizeof *written);
+    if (!written)
+        return false;
+    if (stacks->written)
+        memcpy(written, stacks->written, stacks->capacity * sizeof *written);
+    *stacks = (WarpStacks){written, capacity};
+    return true;
+}
+
+static void count_bad_read(UninitReads *reads, UninitRead read) {
+    for (size_t i = reads->found.count; i-- > 0;) {
+        UninitRead *known = &reads->found.items[i];
+        if ((known->site == read.site && region_same(known->region, read.region)) ||
+            reads->found.count == MAX_UNINIT_READS) {
+            known->count++;
+            return;
+        }
+    }
+    VEC_PUSH(&reads->launch->arena, &reads->found, read);
+}
+
+void uninit_access(UninitReads *reads, BlockWrites *block, const CpuActor *actor, const AccessSite *site,
+                   const CpuAccess *access) {
+    const CpuRegion *region = access->region;
+    uint32_t *written = block->shared;
+    uint64_t start = region->start;
+    size_t word_stride = 1, lane_stride = 0;
+    if (region->space == PTX_SPACE_GLOBAL) {
+        written = region->allocation->shadow->written;
+        start = 0;
+    } else if (region->space == PTX_SPACE_LOCAL) {
+        WarpStacks *stacks = &block->warps[actor->warp];
+        written = cover_stack(reads->launch, stacks, region->start + region->size) ? (uint32_t *)stacks->written : NULL;
+        word_stride = MINICU_WARP_SIZE;
+        lane_stride = 1;
+    }
+    if (!written)
+        return;
+
+    for (CpuLanes rest = actor->lanes; rest;) {
+        unsigned lane = lanes_take(&rest);
+        uint64_t offset = cpu_access_offset(access, lane), at = start + offset;
+        uint32_t *word = &written[at / WORD_BITS * word_stride + lane * lane_stride];
+        uint32_t missing = site->usage.needed_bytes & ~(*word >> at % WORD_BITS);
+        if (missing)
+            count_bad_read(reads,
+                           (UninitRead){
+                               .site = site,
+                               .region = region,
+                               .offset = offset + (unsigned)__builtin_ctz(missing),
+                               .size = site->instruction->opcode == PTX_OP_LD ? ptx_type_size(site->instruction->type)
+                                                                              : access->size,
+                               .block = actor->block,
+                               .thread = actor->warp * MINICU_WARP_SIZE + lane,
+                               .count = 1,
+                           });
+        if (site->kind != CPU_LOAD)
+            *word |= bits_at(at, access->size);
+    }
+}
+
+/* ---- Findings ---- */
+
+static const char *help_for(PtxSpace space) {
+    if (space == PTX_SPACE_SHARED)
+        return "shared memory starts with garbage in every block: set each element that is read, the edges too, and "
+               "then call __syncthreads()";
+    if (space == PTX_SPACE_LOCAL)
+        return "a local array starts with garbage: give it an initializer, such as `= {0}`";
+    return "a new buffer holds garbage: copy into it or clear it with cudaMemset first, or sum in a local variable";
+}
+
+/* Later reads of the same variable, or on the same line, are taken for the same mistake. */
+static void report_from(UninitReads *reads, size_t index) {
+    CheckedLaunch *launch = reads->launch;
+    const UninitRead *first = &reads->found.items[index];
+    MinicuNote *notes = arena_alloc_array(&launch->arena, MAX_NOTES, sizeof *notes);
+    MinicuFinding finding = {
+        .kind = MINICU_FINDING_UNINITIALIZED,
+        .place = first->site->place,
+        .message = arena_printf(&launch->arena, "%s %s %s, which nothing has written",
+                                launch_name_thread(launch, first->block, first->thread),
+                                first->site->kind == CPU_ATOMIC ? "atomically updates" : "reads",
+                                launch_name_element(launch, first->region, first->offset, first->size)),
+        .help = help_for(first->region->space),
+        .related = notes,
+    };
+    for (size_t i = index; i < reads->found.count; i++) {
+        UninitRead *read = &reads->found.items[i];
+        bool is_cited = place_compare_lines(read->site->place, finding.place) == 0;
+        if (read->is_reported || !(is_cited || region_same(read->region, first->region)))
+            continue;
+        read->is_reported = true;
+        finding.count += read->count;
+        for (size_t n = 0; n < finding.related_count; n++)
+            is_cited |= place_compare_lines(read->site->place, notes[n].place) == 0;
+        if (!is_cited && finding.related_count < MAX_NOTES)
+            notes[finding.related_count++] = (MinicuNote){read->site->place, "it is read unwritten here too"};
+    }
+    launch_add_finding(launch, finding);
+}
+
+void uninit_report(UninitReads *reads, const Races *races) {
+    for (size_t i = 0; i < reads->found.count; i++)
+        reads->found.items[i].is_reported = race_has_error_in(races, reads->found.items[i].region);
+    for (size_t i = 0; i < reads->found.count; i++)
+        if (!reads->found.items[i].is_reported)
+            report_from(reads, i);
+}

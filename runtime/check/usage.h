@@ -1,0 +1,36 @@
+/* What a function does with the values that it loads, read off its PTX. It tells a copy from a computation and a
+ * spin on a flag from an ordinary read, which look alike as events. */
+#ifndef MINICU_CHECK_USAGE_H
+#define MINICU_CHECK_USAGE_H
+
+#include "runtime/ptx/ptx.h"
+#include "support/arena.h"
+
+typedef struct FunctionUsage FunctionUsage;
+
+/* What becomes of the result of one load or atomic. */
+typedef struct Usage {
+    /* A bit for the first byte of each element whose value matters. The rest is dropped, or may be padding that is
+     * copied along with its struct. */
+    uint32_t needed_bytes;
+    bool is_used;
+    bool is_tested;      // it may decide what the thread does next
+    bool is_only_tested; // and is good for nothing else
+    bool is_polled;      // it reads a flag, rather than data
+} Usage;
+
+const FunctionUsage *usage_analyze(Arena *arena, const PtxFunction *function);
+
+/* `instruction` is a memory access of that function. */
+Usage usage_of(const FunctionUsage *usage, const PtxInstruction *instruction);
+
+/* Whether a shuffle's result counts, whatever lane it came from. */
+typedef enum ShuffleUse {
+    SHUFFLE_USED_IF,  // only under a condition, which may well be that its lane took part
+    SHUFFLE_RETURNED, // the caller decides
+    SHUFFLE_USED_ALWAYS
+} ShuffleUse;
+
+ShuffleUse usage_of_shuffle(const PtxFunction *function, const PtxInstruction *shuffle);
+
+#endif
