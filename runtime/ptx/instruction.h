@@ -352,7 +352,7 @@ typedef struct PtxOperand {
     int64_t offset;
 } PtxOperand;
 
-typedef struct {
+typedef struct PtxInstruction {
     PtxOpcode opcode;
     PtxType type;        // the first type suffix
     PtxType source_type; // the second: cvt, set, slct, tex, dp2a, dp4a
