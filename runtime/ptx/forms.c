@@ -63,7 +63,8 @@ enum {
 #define ADDITION(name, opcode) \
     {name, opcode, "", INTEGER, 0, {D, A, A}, ALWAYS}, \
     {name, opcode, "sat", S32, 0, {D, A, A}, ALWAYS}, \
-    {name, opcode, "cc", I32 | I64, 0, {D, A, A}, ALWAYS}, \
+    {name, opcode, "cc", I32, 0, {D, A, A}, ALWAYS}, \
+    {name, opcode, "cc", I64, 0, {D, A, A}, 0, 43}, \
     FLOAT_ARITHMETIC(name, opcode)
 #define FLOAT_ARITHMETIC(name, opcode) \
     {name, opcode, "[" ROUND "] [ftz] [sat]", F32, 0, {D, A, A}, ALWAYS}, \
@@ -106,7 +107,7 @@ const Form ptx_forms[] = {
     {"fma", PTX_OP_FMA, ROUND, F64, 0, {D, A, A, A}, ALWAYS},
     {"fma", PTX_OP_FMA, "rn [ftz] [sat]", HALF, 0, {D, A, A, A}, 53, 42},
     {"fma", PTX_OP_FMA, "rn [ftz] relu", HALF, 0, {D, A, A, A}, 80, 70},
-    {"fma", PTX_OP_FMA, "rn [relu]", BHALF, 0, {D, A, A, A}, 80, 70},
+    {"fma", PTX_OP_FMA, ROUND " [relu]", BHALF, 0, {D, A, A, A}, 80, 70},
     {"sad", PTX_OP_SAD, "", INTEGER, 0, {D, A, A, A}, ALWAYS},
     {"div", PTX_OP_DIV, "", INTEGER, 0, {D, A, A}, ALWAYS},
     {"div", PTX_OP_DIV, ROUND "|approx|full [ftz]", F32, 0, {D, A, A}, ALWAYS},
@@ -177,14 +178,16 @@ const Form ptx_forms[] = {
     SET(CMP_FLOAT " [ftz]", I32 | F32, F32, ALWAYS),
     SET(CMP_FLOAT, I32 | F32, F64, ALWAYS),
     SET(CMP_BITS, F16, BITS, 53, 42),
-    SET(CMP_SIGNED, F16, INTEGER, 53, 42),
+    SET(CMP_SIGNED, F16, SIGNED, 53, 42),
+    SET(CMP_UNSIGNED, F16, UNSIGNED, 53, 42),
     SET(CMP_FLOAT " [ftz]", F16, F16 | F32, 53, 42),
     SET(CMP_FLOAT, F16, F64, 53, 42),
     SET(CMP_FLOAT " [ftz]", F16X2, F16X2, 53, 42),
     SET(CMP_FLOAT " [ftz]", I16 | I32, F16, 53, 65),
     SET(CMP_FLOAT " [ftz]", I32, F16X2, 53, 65),
     SET(CMP_BITS, BF16, BITS, 90, 78),
-    SET(CMP_SIGNED, BF16, INTEGER, 90, 78),
+    SET(CMP_SIGNED, BF16, SIGNED, 90, 78),
+    SET(CMP_UNSIGNED, BF16, UNSIGNED, 90, 78),
     SET(CMP_FLOAT, BF16, F16 | BF16 | F32 | F64, 90, 78),
     SET(CMP_FLOAT, I16 | I32, BF16, 90, 78),
     SET(CMP_FLOAT, BF16X2 | I32, BF16X2, 90, 78),
@@ -207,18 +210,19 @@ const Form ptx_forms[] = {
     CVT("[sat]", F64, F16, ALWAYS),
     CVT(ROUND " [ftz] [sat]", F16, F32, ALWAYS),
     CVT(ROUND " [sat]", F16, F64, ALWAYS),
+    CVT("rn|rz satfinite", F16, F32, 70, 81),
     CVT("rn|rz [relu] [satfinite]", F16 | BF16, F32, 80, 70),
     CVT("rna [satfinite]", TF32, F32, 80, 70),
     CVT("rn|rz [relu]", TF32, F32, 90, 78),
     CVT("", F32, BF16, 80, 71),
     CVT("ftz", F32, BF16, 90, 78),
     CVT("", F64, BF16, 90, 78),
-    CVT(ROUND " [ftz]", BF16, F32, 90, 78),
-    CVT(ROUND, BF16, INTEGER | F64, 90, 78),
+    CVT(ROUND " [ftz]", BF16, F32, 80, 70),
+    CVT(ROUND, BF16, ANY_INTEGER | F64, 90, 78),
     CVT("[" ROUND "]", BF16, F16, 90, 78),
     CVT("[" ROUND "]", F16, BF16, 90, 78),
     CVT("[" ROUND_INT "]", BF16, BF16, 90, 78),
-    CVT(ROUND_INT, INTEGER, BF16, 90, 78),
+    CVT(ROUND_INT, ANY_INTEGER, BF16, 90, 78),
     {"cvt", PTX_OP_CVT, "rn|rz [relu] [satfinite]", F16X2 | BF16X2, F32, {D, S, S}, 80, 70},
 
     /* Data movement */
@@ -231,8 +235,10 @@ const Form ptx_forms[] = {
      STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
     {"ld", PTX_OP_LD, "[weak] [global] [ca|cg|cs|lu|cv|" EVICT "]" PREFETCH VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
     {"ld", PTX_OP_LD, "global nc [ca|cg|cs|" EVICT "]" PREFETCH VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, 32, 31},
-    {"ld", PTX_OP_LD, "volatile [global|" SHARED "]" PREFETCH VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
-    {"ld", PTX_OP_LD, "relaxed|acquire " SCOPE " [global|" SHARED "] [" EVICT "]" PREFETCH VECTOR,
+    {"ld", PTX_OP_LD, "volatile " SHARED VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
+    {"ld", PTX_OP_LD, "volatile [global]" PREFETCH VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
+    {"ld", PTX_OP_LD, "relaxed|acquire " SCOPE " " SHARED VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, 70, 60},
+    {"ld", PTX_OP_LD, "relaxed|acquire " SCOPE " [global] [" EVICT "]" PREFETCH VECTOR,
      STORABLE, 0, {ROLE_LOADED, AT}, 70, 60},
     {"ld", PTX_OP_LD, "mmio relaxed sys [global]", STORABLE, 0, {ROLE_LOADED, AT}, 70, 82},
     {"ldu", PTX_OP_LD, "[global]" VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
@@ -240,8 +246,8 @@ const Form ptx_forms[] = {
      STORABLE, 0, {AT, ROLE_STORED}, ALWAYS},
     {"st", PTX_OP_ST, "[weak] [global] " EVICT VECTOR, STORABLE, 0, {AT, ROLE_STORED}, ALWAYS},
     {"st", PTX_OP_ST, "volatile [global|" SHARED "]" VECTOR, STORABLE, 0, {AT, ROLE_STORED}, ALWAYS},
-    {"st", PTX_OP_ST, "relaxed|release " SCOPE " [global|" SHARED "] [" EVICT "]" VECTOR,
-     STORABLE, 0, {AT, ROLE_STORED}, 70, 60},
+    {"st", PTX_OP_ST, "relaxed|release " SCOPE " " SHARED VECTOR, STORABLE, 0, {AT, ROLE_STORED}, 70, 60},
+    {"st", PTX_OP_ST, "relaxed|release " SCOPE " [global] [" EVICT "]" VECTOR, STORABLE, 0, {AT, ROLE_STORED}, 70, 60},
     {"st", PTX_OP_ST, "mmio relaxed sys [global]", STORABLE, 0, {AT, ROLE_STORED}, 70, 82},
     {"prefetch", PTX_OP_NOP, "[global|local] L1|L2", 0, 0, {AT}, ALWAYS},
     {"prefetch", PTX_OP_NOP, "[global] L2::evict_last|L2::evict_normal", 0, 0, {AT}, 80, 74},
@@ -260,8 +266,7 @@ const Form ptx_forms[] = {
     {"atom", PTX_OP_ATOM, "cas" ATOM, B32 | B64, 0, {ROLE_OLD_D, AT, A, A}, ALWAYS},
     {"atom", PTX_OP_ATOM, "cas" ATOM, B16, 0, {ROLE_OLD_D, AT, A, A}, 70, 63},
     {"membar", PTX_OP_FENCE, "cta|gl|sys", 0, 0, {ROLE_END}, ALWAYS},
-    {"fence", PTX_OP_FENCE, "[sc|acq_rel] " SCOPE, 0, 0, {ROLE_END}, 70, 60},
-    {"fence", PTX_OP_FENCE, "acquire|release " SCOPE, 0, 0, {ROLE_END}, 70, 86},
+    {"fence", PTX_OP_FENCE, "[sc|acq_rel|acquire|release] " SCOPE, 0, 0, {ROLE_END}, 70, 60},
 
     /* Warps and blocks */
     BARRIERS("bar", "[cta]", ALWAYS),

@@ -34,7 +34,7 @@ static const Modifier modifiers[] = {
     {"aligned", FIELD_FLAG, PTX_FLAG_ALIGNED, 0, 0, ""},
     {"uni", FIELD_FLAG, PTX_FLAG_UNI, 0, 0, ""},
     {"NaN", FIELD_FLAG, PTX_FLAG_NAN, 80, 70, ""},
-    {"satfinite", FIELD_FLAG, PTX_FLAG_SATFINITE, 80, 81, ""},
+    {"satfinite", FIELD_FLAG, PTX_FLAG_SATFINITE, 0, 81, ""},
 
     /* Rounding, comparing and combining */
     {"rn", FIELD_ROUNDING, PTX_ROUND_RN, 0, 0, ""},
