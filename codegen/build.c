@@ -166,6 +166,20 @@ void build_set_metadata(Generator *g, LLVMValueRef instruction, const char *kind
     LLVMSetMetadata(instruction, id, LLVMMetadataAsValue(g->context, node));
 }
 
+bool instruction_has_metadata(Generator *g, LLVMValueRef instruction, const char *kind) {
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(g->context, kind, (unsigned)strlen(kind))) != NULL;
+}
+
+void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMValueRef value) {
+    LLVMMetadataRef hint[] = {build_metadata_string(g, name), value ? LLVMValueAsMetadata(value) : NULL};
+    // A loop's node starts with itself, which keeps it apart from every other loop's.
+    LLVMMetadataRef self = LLVMTemporaryMDNode(g->context, NULL, 0);
+    LLVMMetadataRef members[] = {self, LLVMMDNodeInContext2(g->context, hint, value ? 2 : 1)};
+    LLVMMetadataRef node = LLVMMDNodeInContext2(g->context, members, COUNT_OF(members));
+    LLVMMetadataReplaceAllUsesWith(self, node);
+    build_set_metadata(g, branch, "llvm.loop", node);
+}
+
 LLVMValueRef first_instruction(LLVMValueRef function) {
     LLVMBasicBlockRef entry = LLVMGetFirstBasicBlock(function);
     return entry ? LLVMGetFirstInstruction(entry) : NULL;

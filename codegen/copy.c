@@ -4,6 +4,8 @@
  * registers. Neighbours that are aligned together move as one vector: a float4 is one `ld.v4.f32` at every level. */
 #include "codegen/lower.h"
 
+#include <llvm-c/DebugInfo.h>
+
 enum { MOST_PIECES = 32, WIDEST_ACCESS = 16, LONGEST_VECTOR = 4 };
 
 typedef struct Piece {
@@ -126,4 +128,36 @@ void place_copy(Generator *g, Place to, Place from) {
 void place_zero(Generator *g, Place place) {
     LLVMBuildMemSet(g->builder, place.address, LLVMConstNull(g->i8), build_integer(g->i64, type_size(place.type)),
                     (unsigned)place.alignment);
+}
+
+/* The back end turns a memcpy or a memset of 128 bytes or more into a loop over single bytes, and a shorter one into
+ * accesses as wide as its alignment allows. */
+static void split_block_operation(Generator *g, LLVMValueRef call) {
+    enum { SHORTEST_BYTE_LOOP = 128, PIECE = 64, LARGEST_SPLIT = 2048 };
+    LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(call, 2));
+    uint64_t size = length ? LLVMConstIntGetZExtValue(length) : 0;
+    if (size < SHORTEST_BYTE_LOOP || size > LARGEST_SPLIT)
+        return;
+
+    unsigned pointer_count = LLVMIsAMemCpyInst(call) ? 2 : 1;
+    LLVMPositionBuilderBefore(g->builder, call);
+    LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(call));
+    for (uint64_t offset = 0; offset < size; offset += PIECE) {
+        LLVMValueRef piece = LLVMInstructionClone(call);
+        for (unsigned i = 0; i < pointer_count; i++)
+            LLVMSetOperand(piece, i, build_offset(g, LLVMGetOperand(call, i), offset));
+        LLVMSetOperand(piece, 2, build_integer(LLVMTypeOf(length), size - offset < PIECE ? size - offset : PIECE));
+        LLVMInsertIntoBuilder(g->builder, piece);
+    }
+    LLVMInstructionEraseFromParent(call);
+}
+
+void copies_split_large(Generator *g) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function)) {
+        for (LLVMValueRef instruction = first_instruction(function), next; instruction; instruction = next) {
+            next = next_instruction(instruction);
+            if (LLVMIsAMemCpyInst(instruction) || LLVMIsAMemSetInst(instruction))
+                split_block_operation(g, instruction);
+        }
+    }
 }

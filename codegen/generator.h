@@ -127,6 +127,10 @@ bool function_has_attribute(LLVMValueRef function, const char *name);
 
 LLVMMetadataRef build_metadata_string(Generator *g, const char *text);
 void build_set_metadata(Generator *g, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
+bool instruction_has_metadata(Generator *g, LLVMValueRef instruction, const char *kind);
+
+/* Gives the loop that `branch` closes one of LLVM's hints, such as "llvm.loop.unroll.disable". `value` may be NULL. */
+void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMValueRef value);
 
 /* Visits every instruction of `function`: for (i = first_instruction(f); i; i = next_instruction(i)). */
 LLVMValueRef first_instruction(LLVMValueRef function);

@@ -95,6 +95,9 @@ void lower_into(Generator *g, const Expr *expr, Place destination);
 void place_copy(Generator *g, Place to, Place from);
 void place_zero(Generator *g, Place place);
 
+/* After the passes: makes the large copies and fills that are left cheaper. */
+void copies_split_large(Generator *g);
+
 /* call.c */
 
 /* A call or a construction. A record is returned in `destination`, which is otherwise NULL. */

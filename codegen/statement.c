@@ -2,8 +2,6 @@
 #include "codegen/lines.h"
 #include "codegen/lower.h"
 
-#include <llvm-c/DebugInfo.h>
-
 static LLVMBasicBlockRef label_block(Generator *g, const Label *label) {
     LLVMBasicBlockRef *block = &g->frame.labels[label->index];
     if (!*block)
@@ -28,24 +26,12 @@ static void lower_if(Generator *g, const Stmt *stmt) {
 
 /* `#pragma unroll`, as metadata on the branch that closes the loop. */
 static void request_unrolling(Generator *g, const Stmt *loop, LLVMValueRef branch) {
-    LLVMMetadataRef request[2] = {0};
-    if (loop->unrolling == UNROLL_AS_FITS)
-        return;
-    if (loop->unrolling == UNROLL_FULLY) {
-        request[0] = build_metadata_string(g, "llvm.loop.unroll.enable"); // fully, if the count is a constant
-    } else if (loop->unroll_count == 1) {
-        request[0] = build_metadata_string(g, "llvm.loop.unroll.disable");
-    } else {
-        request[0] = build_metadata_string(g, "llvm.loop.unroll.count");
-        request[1] = LLVMValueAsMetadata(LLVMConstInt(g->i32, loop->unroll_count, false));
-    }
-
-    // A loop's node starts with itself, which keeps it apart from every other loop's.
-    LLVMMetadataRef self = LLVMTemporaryMDNode(g->context, NULL, 0);
-    LLVMMetadataRef members[] = {self, LLVMMDNodeInContext2(g->context, request, request[1] ? 2 : 1)};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(g->context, members, COUNT_OF(members));
-    LLVMMetadataReplaceAllUsesWith(self, node);
-    build_set_metadata(g, branch, "llvm.loop", node);
+    if (loop->unrolling == UNROLL_FULLY)
+        build_loop_hint(g, branch, "llvm.loop.unroll.enable", NULL); // fully, if the count is a constant
+    else if (loop->unrolling == UNROLL_BY_COUNT && loop->unroll_count == 1)
+        build_loop_hint(g, branch, "llvm.loop.unroll.disable", NULL);
+    else if (loop->unrolling == UNROLL_BY_COUNT)
+        build_loop_hint(g, branch, "llvm.loop.unroll.count", build_integer(g->i32, loop->unroll_count));
 }
 
 /* Goes on if the loop's condition holds. */

@@ -1,0 +1,61 @@
+/* Counted loops of one basic block, which is what a kernel's inner loops come down to: finding them, and building
+ * other loops from copies of their turns. unroll.c decides what to build. */
+#ifndef MINICU_CODEGEN_LOOP_H
+#define MINICU_CODEGEN_LOOP_H
+
+#include "codegen/generator.h"
+
+/* One instruction of the loop. */
+typedef struct Member {
+    LLVMValueRef original;
+    LLVMValueRef copy;     // its value in the turn that is being built, or NULL
+    LLVMValueRef initial;  // of a phi: its value in the first turn
+    LLVMValueRef next;     // of a phi: its value in the turn after
+    LLVMValueRef variable; // of a phi: the memory where new loops keep it
+    LLVMValueRef result;   // likewise, of a value that is used after the loop
+    LLVMValueRef carried;  // of a phi: the copy of `next`, between two turns
+} Member;
+
+/*     do { ...; increment = counter + step; } while ((increment or counter) < bound);     */
+typedef struct Loop {
+    Generator *g;
+    LLVMBasicBlockRef block, before, after;
+    VEC(Member) members; // the phis come first; the closing branch is left out
+    size_t phi_count;
+    Map by_value;
+
+    LLVMValueRef counter, increment, step, bound;
+    LLVMIntPredicate predicate; // < or <=, signed or not: while it holds, the loop goes on
+    bool tests_increment;
+} Loop;
+
+/* False unless `block` is such a loop, and one that may be copied: it has no barrier, no call and no `#pragma`. */
+bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop);
+
+/* NULL if `value` is from outside the loop, and so is the same in every turn. */
+Member *loop_member(const Loop *loop, LLVMValueRef value);
+
+/* Whether a load or a store is likely to be free to change places with those of other turns: nothing else in the loop
+ * writes its address space, or it has tags from twin.c. This is only a guess at what will pay; LLVM has the last word.
+ */
+bool loop_access_is_free(const Loop *loop, LLVMValueRef access);
+
+/* Everything that is built between these two replaces the loop. It ends with a jump to `loop->block`.
+ * The loop's variables are in memory meanwhile, so that no phi need be built: SROA must run afterwards. */
+void loop_begin_replacement(Loop *loop);
+void loop_end_replacement(Loop *loop);
+
+/* Starts a turn from the variables as they stand. */
+void loop_load_variables(Loop *loop);
+
+/* What `value` is in the current turn. It is copied now, with all that it needs, if it has not been yet. */
+LLVMValueRef loop_value(Loop *loop, LLVMValueRef value);
+
+/* Copies the rest of the current turn. */
+void loop_copy_turn(Loop *loop);
+
+/* After a turn: starts the next one; or else stores the variables, and gives the loop's own test for going on. */
+void loop_next_turn(Loop *loop);
+LLVMValueRef loop_store_variables(Loop *loop);
+
+#endif

@@ -1,0 +1,151 @@
+/* A thread waits hundreds of cycles for each load, unless it has several under way at once. So an inner loop becomes:
+ *
+ *     if (its streams can be aligned together) {        // only at -O3
+ *         while (they are not aligned) one turn;
+ *         while (four turns are left) four turns, with vector accesses;
+ *     }
+ *     while (four turns are left) four turns;
+ *     while (a turn is left) one turn;
+ *
+ * LLVM's own unroller does less here. It needs a constant step, which a grid-stride loop lacks, and it forbids the
+ * driver to unroll further, which the driver does well. Turns keep their order, so no result changes. */
+#include "codegen/unroll.h"
+
+#include "codegen/stream.h"
+
+enum {
+    TURNS = STREAM_WIDTH,
+    FEWEST_TURNS_FOR_VECTORS = 12, // enough to pay for the test and for aligning
+};
+
+/* How far the counter moves before the last test that `turns` turns need to pass. */
+static LLVMValueRef span_of(Loop *loop, unsigned turns) {
+    LLVMValueRef steps = build_integer(LLVMTypeOf(loop->step), loop->tests_increment ? turns - 1 : turns - 2);
+    return LLVMBuildMul(loop->g->builder, loop->step, steps, "");
+}
+
+/* True only if the current turn and `turns` - 1 more are certain to run. Nothing in it can overflow. */
+static LLVMValueRef has_turns_left(Loop *loop, unsigned turns) {
+    enum { STEP_HEADROOM_BITS = 4 };
+    static_assert(FEWEST_TURNS_FOR_VECTORS <= 1 << STEP_HEADROOM_BITS, "a span must fit the counter's type");
+    LLVMBuilderRef builder = loop->g->builder;
+    LLVMValueRef counter = loop_value(loop, loop->counter);
+    LLVMTypeRef type = LLVMTypeOf(counter);
+    bool is_inclusive = loop->predicate == LLVMIntSLE || loop->predicate == LLVMIntULE;
+
+    LLVMValueRef largest_step = build_integer(type, UINT64_C(1) << (LLVMGetIntTypeWidth(type) - STEP_HEADROOM_BITS));
+    LLVMValueRef step_fits = LLVMBuildICmp(builder, LLVMIntULT, loop->step, largest_step, "");
+    LLVMValueRef is_below = LLVMBuildICmp(builder, loop->predicate, counter, loop->bound, "");
+    LLVMValueRef distance = LLVMBuildSub(builder, loop->bound, counter, "");
+    LLVMValueRef is_far =
+        LLVMBuildICmp(builder, is_inclusive ? LLVMIntUGE : LLVMIntUGT, distance, span_of(loop, turns), "");
+    return LLVMBuildAnd(builder, LLVMBuildAnd(builder, is_below, step_fits, ""), is_far, "");
+}
+
+/* Opens a new block for when `condition` holds. */
+static void continue_if(Generator *g, LLVMValueRef condition, const char *name, LLVMBasicBlockRef otherwise) {
+    LLVMBasicBlockRef block = build_new_block(g, name);
+    LLVMBuildCondBr(g->builder, condition, block, otherwise);
+    build_enter_block(g, block);
+}
+
+/* Four turns at a time, for as long as four are left; then on to `rest`, or out. `streams` may be NULL. */
+static void build_batches(Loop *loop, Streams *streams, LLVMBasicBlockRef rest) {
+    Generator *g = loop->g;
+    LLVMValueRef limit = LLVMBuildSub(g->builder, loop->bound, span_of(loop, TURNS), "");
+    LLVMBasicBlockRef top = build_new_block(g, streams ? "vectors" : "batches");
+    build_enter_block(g, top);
+    loop_load_variables(loop);
+    for (unsigned turn = 0; turn < TURNS; turn++) {
+        if (turn > 0)
+            loop_next_turn(loop);
+        loop_copy_turn(loop);
+        if (streams)
+            streams_align(loop, streams, turn);
+    }
+    LLVMValueRef goes_on = loop_store_variables(loop);
+    LLVMValueRef has_batch = LLVMBuildICmp(g->builder, loop->predicate, loop_value(loop, loop->increment), limit, "");
+    LLVMBasicBlockRef end = build_new_block(g, "batches.end");
+    LLVMBuildCondBr(g->builder, has_batch, top, end);
+    build_enter_block(g, end);
+    LLVMBuildCondBr(g->builder, goes_on, rest, loop->block);
+}
+
+/* A warp whose lanes chose differently would run both versions of the loop, one after the other. */
+static LLVMValueRef for_whole_warp(Generator *g, LLVMValueRef condition) {
+    LLVMValueRef arguments[] = {build_intrinsic(g, "llvm.nvvm.activemask", g->i32, NULL, 0), condition};
+    return build_intrinsic(g, "llvm.nvvm.vote.all.sync", g->i1, arguments, COUNT_OF(arguments));
+}
+
+static void build_vector_version(Loop *loop, Streams *streams, LLVMBasicBlockRef otherwise, LLVMBasicBlockRef rest) {
+    Generator *g = loop->g;
+    loop_load_variables(loop);
+    LLVMValueRef is_long = has_turns_left(loop, FEWEST_TURNS_FOR_VECTORS);
+    LLVMValueRef suits = LLVMBuildAnd(g->builder, is_long, streams_are_in_step(loop, streams), "");
+    continue_if(g, for_whole_warp(g, suits), "align", otherwise);
+
+    LLVMBasicBlockRef align = LLVMGetInsertBlock(g->builder), aligned = build_new_block(g, "aligned");
+    loop_load_variables(loop);
+    continue_if(g, LLVMBuildIsNotNull(g->builder, streams_phase(loop, streams), ""), "align.turn", aligned);
+    loop_copy_turn(loop);
+    loop_store_variables(loop);
+    build_loop_hint(g, LLVMBuildBr(g->builder, align), "llvm.loop.unroll.disable", NULL);
+    build_enter_block(g, aligned);
+    build_batches(loop, streams, rest);
+}
+
+static void build_single_turns(Loop *loop, LLVMBasicBlockRef top) {
+    Generator *g = loop->g;
+    build_enter_block(g, top);
+    loop_load_variables(loop);
+    loop_copy_turn(loop);
+    LLVMValueRef branch = LLVMBuildCondBr(g->builder, loop_store_variables(loop), top, loop->block);
+    build_loop_hint(g, branch, "llvm.loop.unroll.disable", NULL);
+}
+
+static void unroll(Loop *loop, bool uses_vectors) {
+    Generator *g = loop->g;
+    Streams streams = uses_vectors ? streams_find(loop) : (Streams){0};
+    LLVMBasicBlockRef rest = build_new_block(g, "rest");
+    loop_begin_replacement(loop);
+    if (streams.list.count > 0) {
+        LLVMBasicBlockRef scalars = build_new_block(g, "scalars");
+        build_vector_version(loop, &streams, scalars, rest);
+        build_enter_block(g, scalars);
+    }
+    loop_load_variables(loop);
+    continue_if(g, has_turns_left(loop, TURNS), "batches.start", rest);
+    build_batches(loop, NULL, rest);
+    build_single_turns(loop, rest);
+    loop_end_replacement(loop);
+}
+
+/* A batch goes on while the increment is below its limit. That says nothing of the counter before it, if it wraps. */
+static bool can_be_batched(const Loop *loop) {
+    bool is_signed = loop->predicate == LLVMIntSLT || loop->predicate == LLVMIntSLE;
+    return loop->tests_increment || (is_signed ? LLVMGetNSW(loop->increment) : LLVMGetNUW(loop->increment));
+}
+
+/* With a constant step, the turns at least share their address arithmetic. Without, a load must be able to move up. */
+static bool gains_from_batches(Loop *loop) {
+    for (size_t i = loop->phi_count; i < loop->members.count; i++) {
+        LLVMValueRef load = LLVMIsALoadInst(loop->members.items[i].original);
+        if (load && loop_member(loop, LLVMGetOperand(load, 0)) &&
+            (LLVMIsAConstantInt(loop->step) || loop_access_is_free(loop, load)))
+            return true;
+    }
+    return false;
+}
+
+bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
+    bool has_changed = false;
+    // From the last block, since the new ones are added after it.
+    for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block; block = LLVMGetPreviousBasicBlock(block)) {
+        Loop loop;
+        if (loop_recognize(g, block, &loop) && can_be_batched(&loop) && gains_from_batches(&loop)) {
+            unroll(&loop, uses_vectors);
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}

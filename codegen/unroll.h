@@ -1,0 +1,11 @@
+/* Unrolling the inner loops whose count is known only at run time. */
+#ifndef MINICU_CODEGEN_UNROLL_H
+#define MINICU_CODEGEN_UNROLL_H
+
+#include "codegen/generator.h"
+
+/* Unrolls the loops of `function` that wait for memory; with `uses_vectors`, also into vector loads and stores.
+ * True if it changed any, and then SROA must follow. */
+bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors);
+
+#endif
