@@ -17,7 +17,8 @@
 typedef struct CpuSite {
     const PtxInstruction *instruction;
     const PtxFunction *function;
-    MinicuPlace place; /* in the source, outside the toolkit's headers if it was inlined; failing that, in the PTX */
+    MinicuPlace place;  /* in the source, outside the toolkit's headers if it was inlined; failing that, in the PTX */
+    bool is_in_toolkit; /* `place` is in such a header all the same, so the call that led here would say more */
 } CpuSite;
 
 /* A stretch of memory that has bounds of its own: an allocation, a variable, or all of dynamic shared memory. */
@@ -50,6 +51,7 @@ typedef struct CpuActor {
     uint32_t warp;
     CpuLanes lanes;
     uint32_t site;
+    uint32_t users_site; /* the same, or the user's call if the site is in the toolkit; not for `instructions` */
 } CpuActor;
 
 typedef enum { CPU_LOAD, CPU_STORE, CPU_ATOMIC, CPU_TEXTURE } CpuAccessKind;
@@ -112,7 +114,8 @@ struct CpuObserver {
     /* The site's mode says whether the lanes wait. A release lets go all that arrived since the last one. */
     void (*barrier_arrive)(CpuObserver *self, const CpuActor *actor, uint32_t barrier);
     void (*barrier_release)(CpuObserver *self, const CpuActor *actor, uint32_t barrier);
-    /* The lanes start the kernel, or call a function, whose local variables take these bytes of their stacks. */
+    /* The lanes start the kernel, or call a function from the site, whose local variables take these bytes of their
+     * stacks. */
     void (*frame)(CpuObserver *self, const CpuActor *actor, uint64_t start, uint64_t size);
     void (*exit)(CpuObserver *self, const CpuActor *actor);
 };

@@ -62,7 +62,7 @@ struct CpuInstruction {
     uint8_t kind;    /* CpuAccessKind */
     uint8_t space;   /* PtxSpace */
     uint8_t size;    /* of a lane's whole access */
-    uint8_t element; /* a vector is moved one element at a time: where this one starts in the access */
+    uint8_t element; /* a vector is moved an element at a time: its offset; in a resolve, whether there are several */
 };
 
 /* Goes on to the next instruction. As a tail call this is one jump, which the processor predicts for each handler. */

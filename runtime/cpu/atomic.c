@@ -1,0 +1,117 @@
+/* atom and red. The lanes take their turns in order, and each is atomic across the host's threads. */
+#include "runtime/cpu/access.h"
+
+#include "runtime/cpu/ops/scalar.h"
+
+/* PTX ISA, atom: `.add.f32` flushes subnormals, but for in shared memory. */
+static uint64_t add(const PtxInstruction *instruction, uint64_t old, uint64_t b, bool is_shared) {
+    switch (instruction->type) {
+    case PTX_F32: {
+        float x = f32_of_bits((uint32_t)old), y = f32_of_bits((uint32_t)b);
+        return bits_of_f32(canonical(is_shared ? x + y : flush(flush(x) + flush(y))));
+    }
+    case PTX_F64: return bits_of_f64(f64_of_bits(old) + f64_of_bits(b));
+    case PTX_F16:
+    case PTX_F16X2:
+    case PTX_BF16:
+    case PTX_BF16X2: {
+        PtxInstruction sum = {.opcode = PTX_OP_ADD, .type = instruction->type};
+        return cpu_evaluate_float(&sum, &(Lane){.a = old, .b = b});
+    }
+    default: return old + b;
+    }
+}
+
+static bool is_less(PtxType type, uint64_t a, uint64_t b) {
+    uint64_t sign = type == PTX_S32 ? F32_SIGN : type == PTX_S64 ? F64_SIGN : 0;
+    return (a ^ sign) < (b ^ sign);
+}
+
+static uint64_t combine(const PtxInstruction *instruction, uint64_t old, uint64_t b, uint64_t c, bool is_shared) {
+    switch (instruction->combine) {
+    case PTX_COMBINE_AND: return old & b;
+    case PTX_COMBINE_OR: return old | b;
+    case PTX_COMBINE_XOR: return old ^ b;
+    case PTX_COMBINE_MIN: return is_less(instruction->type, b, old) ? b : old;
+    case PTX_COMBINE_MAX: return is_less(instruction->type, old, b) ? b : old;
+    case PTX_COMBINE_INC: return old >= b ? 0 : old + 1;
+    case PTX_COMBINE_DEC: return old == 0 || old > b ? b : old - 1;
+    case PTX_COMBINE_EXCH: return b;
+    case PTX_COMBINE_CAS: return old == b ? c : old;
+    default: return add(instruction, old, b, is_shared);
+    }
+}
+
+static uint64_t read_word(const void *word, uint32_t size) {
+    return size == 4   ? __atomic_load_n((const LaneU32 *)word, __ATOMIC_SEQ_CST)
+           : size == 8 ? __atomic_load_n((const LaneU64 *)word, __ATOMIC_SEQ_CST)
+                       : __atomic_load_n((const MemoryU16 *)word, __ATOMIC_SEQ_CST);
+}
+
+/* False if another worker has changed the word since it was `old`. Only a contested word needs the bus locked. */
+static bool replace_word(void *word, uint32_t size, uint64_t old, uint64_t value, bool is_contested) {
+    if (size == 8) {
+        if (is_contested)
+            return __sync_bool_compare_and_swap((LaneU64 *)word, old, value);
+        *(LaneU64 *)word = value;
+    } else if (size == 4) {
+        if (is_contested)
+            return __sync_bool_compare_and_swap((LaneU32 *)word, (uint32_t)old, (uint32_t)value);
+        *(LaneU32 *)word = (uint32_t)value;
+    } else {
+        if (is_contested)
+            return __sync_bool_compare_and_swap((MemoryU16 *)word, (uint16_t)old, (uint16_t)value);
+        *(MemoryU16 *)word = (uint16_t)value;
+    }
+    return true;
+}
+
+static bool is_in_shared(const CpuWarp *warp, const unsigned char *word) {
+    return (uintptr_t)word - (uintptr_t)warp->block->shared < warp->launch->event.shared_size;
+}
+
+/* Executes the lanes, which all name `word`, as one update. */
+static void update(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp, CpuLanes lanes, unsigned char *word,
+                   uint64_t olds[CPU_WARP_SIZE]) {
+    const PtxInstruction *instruction = cpu_instruction_at(warp->launch, in->site);
+    const uint64_t mask = UINT64_MAX >> (64 - 8 * in->size);
+    const bool is_shared = is_in_shared(warp, word);
+    uint64_t old, value;
+    do {
+        value = old = read_word(word, in->size);
+        CPU_EACH_OF(lane, lanes) {
+            olds[lane] = value;
+            uint64_t b = cpu_lane_value(CPU_ROW(unsigned char, 2), lane, in->size) & mask;
+            uint64_t c = in->operand[3] ? cpu_lane_value(CPU_ROW(unsigned char, 3), lane, in->size) : 0;
+            value = combine(instruction, value, b, c, is_shared) & mask;
+        }
+    } while (value != old && !replace_word(word, in->size, old, value, warp->launch->is_parallel && !is_shared));
+    warp->worker->has_progressed |= value != old;
+}
+
+static __attribute__((noinline)) bool update_each(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    unsigned char *words[CPU_WARP_SIZE];
+    uint64_t olds[CPU_WARP_SIZE];
+    CpuLanes local, run = 0;
+    if (!cpu_access_pointers(in, warp, CPU_PLAN(1), words, &local))
+        return false;
+    CPU_EACH_OF(lane, warp->lanes) {
+        CpuLanes later = warp->lanes & ~1U << lane;
+        run |= 1U << lane;
+        if (!later || words[cpu_first_lane(later)] != words[lane]) {
+            update(in, rows, warp, run, words[lane], olds);
+            run = 0;
+        }
+    }
+    if (in->operand[0]) {
+        CPU_EACH_OF(lane, warp->lanes) {
+            cpu_set_loaded(CPU_ROW(unsigned char, 0), lane, olds[lane], in->size);
+        }
+        cpu_warp_polled(warp, CPU_PLAN(1), CPU_ROW(LaneU32, 0), in->size == 8 ? 2 : 1);
+    }
+    return true;
+}
+
+CpuLanes cpu_atomic(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    return update_each(in, rows, warp) ? cpu_next(in, rows, warp) : 0;
+}

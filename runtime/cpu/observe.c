@@ -1,0 +1,84 @@
+/* Raising the event of a load, a store or an atomic. */
+#include "runtime/cpu/access.h"
+
+#include <string.h>
+
+/* The bytes that each lane stores, side by side. */
+static const unsigned char *stored_bytes(const CpuInstruction *in, unsigned char *rows, CpuLanes lanes,
+                                         unsigned char *buffer) {
+    if (in->size == in->detail && in->size >= 4)
+        return CPU_ROW(unsigned char, 1);
+    for (unsigned element = 0; element * in->detail < in->size; element++) {
+        CPU_EACH_OF(lane, lanes) {
+            uint64_t value = cpu_lane_value(CPU_ROW(unsigned char, 1 + element), lane, in->detail);
+            memcpy(buffer + lane * in->size + element * in->detail, &value, in->detail);
+        }
+    }
+    return buffer;
+}
+
+static void raise_access(const CpuInstruction *in, CpuWarp *warp, CpuLanes lanes, const CpuTarget *target,
+                         CpuAccess *access) {
+    CpuRegion local;
+    access->region = target->region;
+    access->old = target->host;
+    if (target->frame) {
+        if (target->region->variable->space != PTX_SPACE_LOCAL)
+            return;
+        local = *target->region;
+        local.start += target->frame->stack_start;
+        access->region = &local;
+    }
+    CpuActor actor = cpu_actor(warp, lanes, in->site);
+    CPU_NOTIFY(&warp->launch->observers, access, &actor, access);
+    access->region = NULL;
+}
+
+/* Raises an event for each set of lanes that are in one region, and near enough to one another for a delta. */
+static bool raise_by_region(const CpuInstruction *in, CpuWarp *warp, const CpuPlan *plan, CpuAccess access) {
+    CpuTarget targets[CPU_WARP_SIZE];
+    if (!cpu_locate_lanes(in, warp, plan, targets))
+        return false;
+    uint32_t delta[CPU_WARP_SIZE] = {0};
+    access.delta = delta;
+    for (CpuLanes left = warp->lanes, alike; left; left &= ~alike) {
+        const CpuTarget *first = &targets[cpu_first_lane(left)];
+        access.origin = (uint64_t)first->offset & ~(uint64_t)UINT32_MAX;
+        alike = 0;
+        CPU_EACH_OF(lane, left) {
+            const CpuTarget *target = &targets[lane];
+            if (target->region == first->region && target->frame == first->frame &&
+                (uint64_t)target->offset - access.origin <= UINT32_MAX) {
+                delta[lane] = (uint32_t)target->offset;
+                alike |= 1U << lane;
+            }
+        }
+        access.pattern = ++warp->worker->patterns;
+        raise_access(in, warp, alike, first, &access);
+        access.is_continuation = true;
+    }
+    return true;
+}
+
+/* Not inlined, as the tail call needs its buffer gone. */
+static __attribute__((noinline)) bool observe(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    enum { LARGEST_ACCESS = 32 };
+    _Alignas(8) unsigned char buffer[CPU_WARP_SIZE * LARGEST_ACCESS];
+    CpuPlan *plan = CPU_PLAN(0);
+    CpuAccess access = {.kind = in->kind, .size = in->size};
+    if (in->kind == CPU_STORE)
+        access.data = stored_bytes(in, rows, warp->lanes, buffer);
+    if (plan->shape == CPU_SHAPE_UNRESOLVED)
+        return raise_by_region(in, warp, plan, access);
+    if (!plan->pattern)
+        plan->pattern = ++warp->worker->patterns;
+    access.pattern = plan->pattern;
+    access.origin = (uint64_t)(plan->target.offset + in->displacement);
+    access.delta = plan->delta;
+    raise_access(in, warp, warp->lanes, &plan->target, &access);
+    return true;
+}
+
+CpuLanes cpu_observe_access(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    return observe(in, rows, warp) ? cpu_next(in, rows, warp) : 0;
+}

@@ -1,0 +1,203 @@
+/* Texture fetches: addressing, edges and filtering, as in the "Texture Fetching" appendix of CUDA's guide. */
+#include "runtime/cpu/access.h"
+
+#include "runtime/cpu/fault.h"
+#include "runtime/cpu/ops/scalar.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    CHANNELS = 4,
+    WEIGHT_ONE = 256, /* the hardware's filter weights have 8 fractional bits */
+    OUTSIDE = -1,     /* a texel that the border stands in for */
+};
+
+typedef struct {
+    const MinicuTextureSpec *spec;
+    CpuTarget target; /* of its first texel */
+    uint32_t channel_size;
+} Texture;
+
+/* The one or two texels that a coordinate falls on, along one axis. */
+typedef struct {
+    int64_t index[2];
+    uint32_t weight; /* of the second, out of WEIGHT_ONE */
+} Position;
+
+static uint32_t channel_size(MinicuTypeKind type) {
+    switch (type) {
+    case MINICU_TYPE_I8:
+    case MINICU_TYPE_U8: return 1;
+    case MINICU_TYPE_I16:
+    case MINICU_TYPE_U16:
+    case MINICU_TYPE_F16: return 2;
+    default: return 4;
+    }
+}
+
+static int64_t modulo(int64_t value, int64_t period) {
+    int64_t rest = value % period;
+    return rest < 0 ? rest + period : rest;
+}
+
+static int64_t apply_edge(const MinicuTextureSpec *spec, unsigned axis, int64_t index, int64_t length) {
+    if (index >= 0 && index < length)
+        return index;
+    if (spec->height == 0 || spec->edge[axis] == MINICU_EDGE_BORDER)
+        return OUTSIDE;
+    if (spec->normalized_coordinates && spec->edge[axis] == MINICU_EDGE_WRAP)
+        return modulo(index, length);
+    if (spec->normalized_coordinates && spec->edge[axis] == MINICU_EDGE_MIRROR) {
+        index = modulo(index, 2 * length);
+        return index < length ? index : 2 * length - 1 - index;
+    }
+    return index < 0 ? 0 : length - 1;
+}
+
+static bool is_filtered(const MinicuTextureSpec *spec, PtxType coordinate_type) {
+    return spec->linear_filter && spec->height > 0 && coordinate_type == PTX_F32;
+}
+
+static Position position(const MinicuTextureSpec *spec, unsigned axis, PtxType type, uint32_t coordinate) {
+    int64_t length = (int64_t)(axis == 0 ? spec->width : spec->height ? spec->height : 1);
+    if (type != PTX_F32)
+        return (Position){.index = {apply_edge(spec, axis, (int32_t)coordinate, length)}};
+
+    double x = flush(f32_of_bits(coordinate));
+    x = isnan(x) ? 0 : fmax(-0x1p30, fmin(x, 0x1p30));
+    if (spec->normalized_coordinates)
+        x *= (double)length;
+    if (!is_filtered(spec, type))
+        return (Position){.index = {apply_edge(spec, axis, (int64_t)floor(x), length)}};
+    int64_t fixed = (int64_t)floor((x - 0.5) * WEIGHT_ONE + 0.5), weight = modulo(fixed, WEIGHT_ONE);
+    int64_t index = (fixed - weight) / WEIGHT_ONE;
+    return (Position){{apply_edge(spec, axis, index, length), apply_edge(spec, axis, index + 1, length)},
+                      (uint32_t)weight};
+}
+
+static uint64_t texel_offset(const Texture *texture, int64_t x, int64_t y) {
+    const MinicuTextureSpec *spec = texture->spec;
+    return (uint64_t)texture->target.offset + (uint64_t)y * spec->pitch +
+           (uint64_t)x * spec->channels * texture->channel_size;
+}
+
+static uint32_t integer_channel(const MinicuTextureSpec *spec, int32_t value, float largest) {
+    return spec->normalized_values ? bits_of_f32(fmaxf((float)value / largest, -1)) : (uint32_t)value;
+}
+
+static uint32_t border_channel(const MinicuTextureSpec *spec, unsigned channel) {
+    bool is_float = spec->normalized_values || spec->type == MINICU_TYPE_F32 || spec->type == MINICU_TYPE_F16;
+    return spec->height > 0 && is_float ? bits_of_f32(spec->border[channel]) : 0;
+}
+
+static uint32_t read_channel(const Texture *texture, int64_t x, int64_t y, unsigned channel) {
+    const MinicuTextureSpec *spec = texture->spec;
+    if (x == OUTSIDE || y == OUTSIDE)
+        return border_channel(spec, channel);
+    uint32_t bits = 0;
+    memcpy(&bits, texture->target.host + texel_offset(texture, x, y) + channel * texture->channel_size,
+           texture->channel_size);
+    switch (spec->type) {
+    case MINICU_TYPE_I8: return integer_channel(spec, (int32_t)(bits ^ 0x80) - 0x80, INT8_MAX);
+    case MINICU_TYPE_U8: return integer_channel(spec, (int32_t)bits, UINT8_MAX);
+    case MINICU_TYPE_I16: return integer_channel(spec, (int32_t)(bits ^ 0x8000) - 0x8000, INT16_MAX);
+    case MINICU_TYPE_U16: return integer_channel(spec, (int32_t)bits, UINT16_MAX);
+    case MINICU_TYPE_F16: {
+        static const PtxInstruction widen = {.opcode = PTX_OP_CVT, .type = PTX_F32, .source_type = PTX_F16};
+        return (uint32_t)cpu_evaluate_cvt(&widen, &(Lane){.a = bits});
+    }
+    default: return bits;
+    }
+}
+
+static uint32_t filter_channel(const Texture *texture, Position x, Position y, unsigned channel) {
+    if (x.weight == 0 && y.weight == 0)
+        return read_channel(texture, x.index[0], y.index[0], channel);
+    // The product of the two weights is rounded to 8 bits too, and the others make up the rest.
+    uint32_t both = (x.weight * y.weight + WEIGHT_ONE / 2) / WEIGHT_ONE;
+    const uint32_t weights[2][2] = {{WEIGHT_ONE + both - x.weight - y.weight, x.weight - both},
+                                    {y.weight - both, both}};
+    double sum = 0;
+    for (unsigned row = 0; row < 2; row++)
+        for (unsigned column = 0; column < 2; column++)
+            if (weights[row][column])
+                sum += weights[row][column] *
+                       (double)f32_of_bits(read_channel(texture, x.index[column], y.index[row], channel));
+    return bits_of_f32((float)(sum / WEIGHT_ONE));
+}
+
+/* If `handle` is no usable texture, the lanes fault. */
+static bool find_texture(CpuWarp *warp, uint32_t site, CpuLanes lanes, uint64_t handle, Texture *texture) {
+    const CpuMachine *machine = warp->launch->machine;
+    if (handle - 1 >= machine->textures.count || machine->textures.items[handle - 1].channels == 0) {
+        cpu_fault_printf(warp, site, lanes, MINICU_FINDING_OUT_OF_BOUNDS,
+                         " reads texture object %" PRIu64 ", which was never created or has been destroyed", handle);
+        return false;
+    }
+    const MinicuTextureSpec *spec = &machine->textures.items[handle - 1];
+    *texture = (Texture){spec, cpu_locate(warp, PTX_SPACE_GLOBAL, spec->address, site), channel_size(spec->type)};
+    uint64_t end = texel_offset(texture, (int64_t)spec->width, spec->height ? (int64_t)spec->height - 1 : 0);
+    if (!texture->target.region || end > texture->target.region->size) {
+        cpu_fault_printf(warp, site, lanes, MINICU_FINDING_OUT_OF_BOUNDS,
+                         " reads a texture whose memory has been freed, or belongs to another device");
+        return false;
+    }
+    return true;
+}
+
+static void observe(CpuWarp *warp, const CpuActor *actor, const Texture *texture, const uint32_t *delta,
+                    bool is_continuation) {
+    CpuAccess access = {.kind = CPU_TEXTURE,
+                        .size = texture->spec->channels * texture->channel_size,
+                        .region = texture->target.region,
+                        .origin = (uint64_t)texture->target.offset,
+                        .delta = delta,
+                        .pattern = ++warp->worker->patterns,
+                        .is_continuation = is_continuation,
+                        .old = texture->target.host};
+    CPU_NOTIFY(&warp->launch->observers, access, actor, &access);
+}
+
+static void fetch(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp, CpuLanes lanes,
+                  const Texture *texture) {
+    const MinicuTextureSpec *spec = texture->spec;
+    const PtxInstruction *instruction = cpu_instruction_at(warp->launch, in->site);
+    LaneU32 *channels = CPU_ROW(LaneU32, 0);
+    CpuActor actor = cpu_actor(warp, 0, in->site);
+    uint32_t delta[CPU_WARP_SIZE] = {0};
+    CPU_EACH_OF(lane, lanes) {
+        Position x = position(spec, 0, instruction->source_type, CPU_ROW(LaneU32, 2)[lane]), y = {0};
+        if (instruction->mode == PTX_MODE_2D)
+            y = position(spec, 1, instruction->source_type, CPU_ROW(LaneU32, 3)[lane]);
+        for (unsigned channel = 0; channel < CHANNELS; channel++)
+            channels[channel * CPU_WARP_SIZE + lane] =
+                channel < spec->channels ? filter_channel(texture, x, y, channel) : 0;
+        if (x.index[0] != OUTSIDE && y.index[0] != OUTSIDE) { // observers hear of a lane's first texel
+            actor.lanes |= 1U << lane;
+            delta[lane] = (uint32_t)(texel_offset(texture, x.index[0], y.index[0]) - (uint64_t)texture->target.offset);
+        }
+    }
+    if (actor.lanes && warp->launch->observers.count)
+        observe(warp, &actor, texture, delta, cpu_first_lane(lanes) != cpu_first_lane(warp->lanes));
+}
+
+static __attribute__((noinline)) bool fetch_each(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    const LaneU64 *handles = CPU_ROW(LaneU64, 1);
+    for (CpuLanes left = warp->lanes, alike; left; left &= ~alike) {
+        uint64_t handle = handles[cpu_first_lane(left)];
+        alike = 0;
+        CPU_EACH_OF(lane, left) {
+            alike |= (CpuLanes)(handles[lane] == handle) << lane;
+        }
+        Texture texture;
+        if (!find_texture(warp, in->site, alike, handle, &texture))
+            return false;
+        fetch(in, rows, warp, alike, &texture);
+    }
+    return true;
+}
+
+CpuLanes cpu_texture(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    return fetch_each(in, rows, warp) ? cpu_next(in, rows, warp) : 0;
+}

@@ -1,0 +1,29 @@
+/* The choice of an instruction set at run time. The build defines CPU_HAS_x for each that it compiled. */
+#include "runtime/cpu/vector/vector.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const CpuVectorOps *cpu_choose_vector_ops(void) {
+    static const CpuVectorOps portable = {"portable", cpu_select_value_portable, &cpu_row_ops_portable,
+                                          &cpu_memory_ops_portable};
+    const char *most = getenv("MINICU_CPU_ISA");
+    if (most && strcmp(most, portable.name) == 0)
+        return &portable;
+
+#ifdef CPU_HAS_avx2
+    static const CpuVectorOps avx2 = {"avx2", cpu_select_value_avx2, &cpu_row_ops_avx2, &cpu_memory_ops_avx2};
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
+#ifdef CPU_HAS_avx512
+        static const CpuVectorOps avx512 = {"avx512", cpu_select_value_avx512, &cpu_row_ops_avx512,
+                                            &cpu_memory_ops_avx512};
+        if (!(most && strcmp(most, avx2.name) == 0) && __builtin_cpu_supports("avx512vl") &&
+            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+            __builtin_cpu_supports("avx512cd"))
+            return &avx512;
+#endif
+        return &avx2;
+    }
+#endif
+    return &portable;
+}

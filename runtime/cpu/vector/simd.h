@@ -1,0 +1,175 @@
+/* The few vector operations that a compiler cannot find in a lane loop: those that go between vectors and sets of
+ * lanes. A row is CPU_WARP_SIZE / VECTOR_LANES vectors. C's own operators work on a Vector too.
+ *
+ * Where an operation takes a set of lanes, it looks only at the lowest VECTOR_LANES bits. One that reads memory for
+ * some lanes gives 0 in the others, and touches nothing for them. */
+#ifndef MINICU_RUNTIME_CPU_VECTOR_SIMD_H
+#define MINICU_RUNTIME_CPU_VECTOR_SIMD_H
+
+#include "runtime/cpu/handler.h"
+
+#if defined(__AVX512F__) && defined(__AVX512DQ__)
+#include <immintrin.h>
+
+enum { VECTOR_LANES = 16 };
+typedef uint32_t Vector __attribute__((vector_size(64), aligned(4), may_alias));
+
+static inline Vector vector_splat(uint32_t value) {
+    return (Vector)_mm512_set1_epi32((int)value);
+}
+
+static inline Vector vector_lane_numbers(void) {
+    return (Vector){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+}
+
+static inline CpuLanes vector_is_true(Vector predicate) {
+    return _mm512_movepi32_mask((__m512i)predicate);
+}
+
+static inline CpuLanes vector_differs(Vector a, Vector b) {
+    return _mm512_cmpneq_epu32_mask((__m512i)a, (__m512i)b);
+}
+
+static inline CpuLanes vector_exceeds(Vector a, Vector b) {
+    return _mm512_cmpgt_epu32_mask((__m512i)a, (__m512i)b);
+}
+
+static inline Vector vector_select(CpuLanes lanes, Vector chosen, Vector other) {
+    return (Vector)_mm512_mask_blend_epi32((__mmask16)lanes, (__m512i)other, (__m512i)chosen);
+}
+
+static inline Vector vector_load_some(const void *memory, CpuLanes lanes) {
+    return (Vector)_mm512_maskz_loadu_epi32((__mmask16)lanes, memory);
+}
+
+static inline void vector_store_some(void *memory, Vector value, CpuLanes lanes) {
+    _mm512_mask_storeu_epi32(memory, (__mmask16)lanes, (__m512i)value);
+}
+
+static inline Vector vector_gather(const void *origin, Vector offsets, CpuLanes lanes) {
+    return (Vector)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), (__mmask16)lanes, (__m512i)offsets, origin, 1);
+}
+
+static inline Vector vector_distances(const LaneU64 *addresses, uint64_t origin, Vector *high) {
+    __m512i a = _mm512_sub_epi64(_mm512_load_si512(addresses), _mm512_set1_epi64((long long)origin));
+    __m512i b = _mm512_sub_epi64(_mm512_load_si512(addresses + 8), _mm512_set1_epi64((long long)origin));
+    *high = (Vector)_mm512_permutex2var_epi32(a, (__m512i)(2 * vector_lane_numbers() + 1), b);
+    return (Vector)_mm512_permutex2var_epi32(a, (__m512i)(2 * vector_lane_numbers()), b);
+}
+
+#elif defined(__AVX2__)
+#include <immintrin.h>
+
+enum { VECTOR_LANES = 8 };
+typedef uint32_t Vector __attribute__((vector_size(32), aligned(4), may_alias));
+
+static inline Vector vector_splat(uint32_t value) {
+    return (Vector)_mm256_set1_epi32((int)value);
+}
+
+static inline Vector vector_lane_numbers(void) {
+    return (Vector){0, 1, 2, 3, 4, 5, 6, 7};
+}
+
+/* AVX2 takes a set of lanes as their sign bits. */
+static inline __m256i vector_signs(CpuLanes lanes) {
+    return (__m256i)(vector_splat(lanes) << (31 - vector_lane_numbers()));
+}
+
+static inline CpuLanes vector_is_true(Vector predicate) {
+    return (CpuLanes)_mm256_movemask_ps((__m256)predicate);
+}
+
+static inline CpuLanes vector_differs(Vector a, Vector b) {
+    return vector_is_true((Vector)(a == b)) ^ 0xff;
+}
+
+static inline CpuLanes vector_exceeds(Vector a, Vector b) {
+    return vector_is_true((Vector)(a > b));
+}
+
+static inline Vector vector_select(CpuLanes lanes, Vector chosen, Vector other) {
+    return (Vector)_mm256_blendv_ps((__m256)other, (__m256)chosen, (__m256)vector_signs(lanes));
+}
+
+static inline Vector vector_load_some(const void *memory, CpuLanes lanes) {
+    return (Vector)_mm256_maskload_epi32(memory, vector_signs(lanes));
+}
+
+static inline void vector_store_some(void *memory, Vector value, CpuLanes lanes) {
+    _mm256_maskstore_epi32(memory, vector_signs(lanes), (__m256i)value);
+}
+
+static inline Vector vector_gather(const void *origin, Vector offsets, CpuLanes lanes) {
+    return (Vector)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), origin, (__m256i)offsets, vector_signs(lanes),
+                                               1);
+}
+
+static inline Vector vector_distances(const LaneU64 *addresses, uint64_t origin, Vector *high) {
+    const __m256i *vectors = (const __m256i *)addresses;
+    __m256 a = (__m256)_mm256_sub_epi64(vectors[0], _mm256_set1_epi64x((long long)origin));
+    __m256 b = (__m256)_mm256_sub_epi64(vectors[1], _mm256_set1_epi64x((long long)origin));
+    // A shuffle works within each 128 bits, so a permutation then puts the pairs in order.
+    *high = (Vector)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(a, b, 0xdd), 0xd8);
+    return (Vector)_mm256_permute4x64_pd((__m256d)_mm256_shuffle_ps(a, b, 0x88), 0xd8);
+}
+
+#else
+
+/* The portable form is also the definition of what each does. */
+enum { VECTOR_LANES = 1 };
+typedef LaneU32 Vector;
+
+static inline Vector vector_splat(uint32_t value) {
+    return value;
+}
+
+static inline Vector vector_lane_numbers(void) {
+    return 0;
+}
+
+static inline CpuLanes vector_is_true(Vector predicate) {
+    return predicate >> 31;
+}
+
+static inline CpuLanes vector_differs(Vector a, Vector b) {
+    return a != b;
+}
+
+static inline CpuLanes vector_exceeds(Vector a, Vector b) {
+    return a > b;
+}
+
+static inline Vector vector_select(CpuLanes lanes, Vector chosen, Vector other) {
+    return lanes & 1 ? chosen : other;
+}
+
+static inline Vector vector_load_some(const void *memory, CpuLanes lanes) {
+    return lanes & 1 ? *(const Vector *)memory : 0;
+}
+
+static inline void vector_store_some(void *memory, Vector value, CpuLanes lanes) {
+    if (lanes & 1)
+        *(Vector *)memory = value;
+}
+
+/* The offsets are below 2^31. */
+static inline Vector vector_gather(const void *origin, Vector offsets, CpuLanes lanes) {
+    return lanes & 1 ? *(const Vector *)((const unsigned char *)origin + offsets) : 0;
+}
+
+/* The low and the high words of each address less `origin`. */
+static inline Vector vector_distances(const LaneU64 *addresses, uint64_t origin, Vector *high) {
+    *high = (uint32_t)((*addresses - origin) >> 32);
+    return (uint32_t)(*addresses - origin);
+}
+
+#endif
+
+/* The vector whose first word is at `words`. */
+#define VECTOR_AT(words) (*(Vector *)(words))
+
+/* A loop over the first lane of each vector of a row. */
+#define EACH_VECTOR(lane) _Pragma("GCC unroll 4") for (unsigned lane = 0; lane < CPU_WARP_SIZE; lane += VECTOR_LANES)
+
+#endif

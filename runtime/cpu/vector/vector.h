@@ -1,0 +1,47 @@
+/* The hot handlers other than those of ops/, for each instruction set. The comments give their operands. */
+#ifndef MINICU_RUNTIME_CPU_VECTOR_VECTOR_H
+#define MINICU_RUNTIME_CPU_VECTOR_VECTOR_H
+
+#include "runtime/cpu/value.h"
+
+typedef struct {
+    CpuHandler *move32, *move64;       /* to, from */
+    CpuHandler *merge32, *merge64;     /* the same, for the active lanes alone */
+    CpuHandler *narrow;                /* 32 bits from 64 */
+    CpuHandler *widen, *widen_signed;  /* 64 bits from 32 */
+    CpuHandler *invert;                /* to, from */
+    CpuHandler *add64;                 /* sum, a, b */
+    CpuHandler *in_range;              /* predicate, address, start, size */
+    CpuHandler *pack, *unpack;         /* whole, parts; parts, whole. `size` and `detail` are the bytes of each. */
+    CpuHandler *pick;                  /* to, rows of which `detail` is the one to copy */
+    CpuHandler *thread_index;          /* to; `detail` is the axis */
+    CpuHandler *block_index;           /* likewise */
+    CpuHandler *guard;                 /* predicate; narrows the active lanes to it, or with `detail` to its inverse */
+    CpuHandler *unguard;               /* undoes that */
+    CpuHandler *branch;                /* predicate; ends a block */
+    CpuHandler *end;                   /* ends any other block */
+    CpuHandler *get_word, *put_word;   /* a 32-bit row; the word of the frame at `displacement` */
+    CpuHandler *get_words, *put_words; /* a 64-bit row; likewise two words */
+} CpuRowOps;
+
+/* See access.h. */
+typedef struct {
+    CpuHandler *resolve32, *resolve64;                                         /* plan, address */
+    CpuHandler *load_u8, *load_s8, *load_u16, *load_s16, *load_u32, *load_u64; /* result, plan */
+    CpuHandler *store_u8, *store_u16, *store_u32, *store_u64;                  /* plan, value */
+} CpuMemoryOps;
+
+typedef struct CpuVectorOps {
+    const char *name;
+    CpuValueSelector *select_value;
+    const CpuRowOps *rows;
+    const CpuMemoryOps *memory;
+} CpuVectorOps;
+
+extern const CpuRowOps cpu_row_ops_portable, cpu_row_ops_avx2, cpu_row_ops_avx512;
+extern const CpuMemoryOps cpu_memory_ops_portable, cpu_memory_ops_avx2, cpu_memory_ops_avx512;
+
+/* The best set that this processor has. MINICU_CPU_ISA, which is "portable" or "avx2", holds it to a lesser one. */
+const CpuVectorOps *cpu_choose_vector_ops(void);
+
+#endif
