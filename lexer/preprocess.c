@@ -46,6 +46,8 @@ static const char *command_line_directives(Preprocessor *pp) {
         else
             text_printf(&text, "#define %.*s %.*s\n\n", name_size, option.text, (int)strcspn(value, "\n"), value);
     }
+    for (size_t i = 0; i < pp->options->forced_includes.count; i++)
+        text_printf(&text, "#include \"%s\"\n", pp->options->forced_includes.items[i]);
     return text_string(&text);
 }
 

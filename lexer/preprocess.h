@@ -23,7 +23,8 @@ typedef struct MacroOption {
 typedef struct PreprocessOptions {
     VEC(MacroOption) macros; // in the order of the command line
     VEC(const char *) include_folders;
-    VEC(const char *) system_folders; // the host compiler's, whose headers are looked for and never read
+    VEC(const char *) forced_includes; // -include
+    VEC(const char *) system_folders;  // the host compiler's, whose headers are looked for and never read
     unsigned arch;      // 75 for sm_75. With 0, __CUDA_ARCH__ is not defined, as in the host half of a program
     unsigned standard;  // 17 for -std=c++17, which 0 also means
     bool has_host_code; // a .cu file: system headers that minicu does not know are skipped, not refused
@@ -57,6 +58,10 @@ Preprocessed *preprocess_file(Compilation *c, uint32_t file, const PreprocessOpt
 
 /* -E: the tokens as source text, with line markers. */
 void preprocess_print_text(Compilation *c, const Preprocessed *unit, Text *out);
+
+/* Whether printed text needs a space between two tokens: one was written, or a macro brought them together and they
+ * would be read back as one, like `-` and `-`. */
+bool preprocess_needs_space(const Token *left, const Token *right);
 
 /* --emit=tokens: one token a line, with its place and kind. */
 void preprocess_print_tokens(Compilation *c, const Preprocessed *unit, Text *out);

@@ -13,8 +13,7 @@ static bool is_word_or_literal(TokenKind kind) {
     return token_is_word(kind) || (kind >= TOKEN_NUMBER && kind <= TOKEN_UNROLL);
 }
 
-/* Tokens that a macro brought together must not be read back as one: `-` and `-`, or `1e` and `+`. */
-static bool needs_space(const Token *left, const Token *right) {
+bool preprocess_needs_space(const Token *left, const Token *right) {
     if (right->follows_space)
         return true;
     if (left->span.file == right->span.file && left->span.end == right->span.begin &&
@@ -55,7 +54,7 @@ void preprocess_print_text(Compilation *c, const Preprocessed *unit, Text *out) 
             move_to(out, line, at);
             text_printf(out, "%*s", at.column < DEEPEST_INDENT ? (int)at.column - 1 : 0, "");
             line = at;
-        } else if (needs_space(token - 1, token)) {
+        } else if (preprocess_needs_space(token - 1, token)) {
             text_add_char(out, ' ');
         }
         text_add(out, token->text);

@@ -129,6 +129,7 @@ typedef struct AstString {
 struct AstExpr {
     AstExprKind kind;
     Span span;
+    uint32_t height; // of the tree from here down, which the parser bounds so that no stage runs out of stack
     AstExpr *lhs, *rhs;
     union {
         AstInteger integer;
@@ -264,6 +265,12 @@ struct AstDeclarator {
     bool is_variadic;
     AstType *trailing_result; // `-> float`, or NULL
 };
+
+/* The name that `declarator` declares, or NULL if it is abstract or NULL itself. */
+AstName *ast_declarator_name(const AstDeclarator *declarator);
+
+/* The part of `declarator` that makes its name a function, or NULL if the name is no function. */
+AstDeclarator *ast_declarator_function(AstDeclarator *declarator);
 
 /* ---- Declarations ---- */
 

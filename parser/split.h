@@ -40,14 +40,27 @@ typedef struct Piece {
     VEC(DeclaredName) names;
     const Token *parameters; // a function's `(`, or NULL
     const Token *body;       // the `{` of a function's body, or NULL
-    bool is_template, is_constexpr, is_typedef;
+    bool is_template, is_constexpr, is_typedef, is_static, is_friend, is_virtual;
+    bool is_defaulted; // `= default` or `= delete`
     /* The qualifiers outside its braces. `is_device` is any of __device__, __shared__, __constant__, __managed__. */
     bool is_global, is_device, is_host;
-    bool has_device_members; // a class that holds __device__ somewhere within its braces
+    TokenRange members; // within the braces of the class that it defines, if any
 } Piece;
 
-/* The first piece of `tokens`, which is not empty and holds no TOKEN_END. The next starts at `piece.tokens.end`. It
- * serves for the members of a class too. */
+typedef VEC(Piece) PieceVec;
+
+/* The first piece of `tokens`, which is not empty and lies before the TOKEN_END of its array. The next starts at
+ * `piece.tokens.end`. It serves for the members of a class too. */
 Piece split_next(Arena *arena, TokenRange tokens);
+
+/* All the pieces of `tokens`, which may be empty. */
+PieceVec split_all(Arena *arena, TokenRange tokens);
+
+/* The name that the AST gives to the one at `token`: also "operator+", "~Point", and "operator" for a conversion.
+ * `after`, unless it is NULL, gets the token that follows the name. */
+const char *split_identifier(Compilation *c, const Token *token, const Token **after);
+
+/* The qualifier that `token` seems a misspelling of, as `_global_` in `_global_ void f()`; or TOKEN_END. */
+TokenKind split_misspelt_qualifier(const Token *token);
 
 #endif

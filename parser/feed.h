@@ -1,0 +1,22 @@
+/* Pushing a piece's tokens into the grammar. */
+#ifndef MINICU_PARSER_FEED_H
+#define MINICU_PARSER_FEED_H
+
+#include "parser/grammar.tab.h"
+#include "parser/state.h"
+
+/* Feeds all of `p->piece`. Afterwards the parser has its result, or is abandoned. */
+void feed_piece(Parser *p);
+
+/* The grammar's symbol for a token, where no marker takes its place. */
+grammar_token_kind_t feed_symbol_of(TokenKind kind);
+
+bool feed_accepts(Parser *p, grammar_token_kind_t symbol);
+
+/* Pushes a symbol that the grammar accepts, whether or not the source has it. */
+void feed_push(Parser *p, grammar_token_kind_t symbol, GRAMMAR_STYPE value, Span span);
+
+/* The innermost open bracket, or one with no token. */
+Bracket feed_bracket(const Parser *p);
+
+#endif

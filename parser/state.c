@@ -1,0 +1,86 @@
+/* Parsing one piece, and what becomes of its problems. */
+#include "parser/state.h"
+
+#include "parser/feed.h"
+
+static bool defer(Parser *p, Span span, const char *message) {
+    if (!p->deferred) {
+        p->deferred = arena_alloc(&p->c->arena, sizeof *p->deferred);
+        *p->deferred = (AstDecl){.kind = AST_DECL_UNSUPPORTED, .span = span, .message = message};
+    }
+    p->is_abandoned = true;
+    return false;
+}
+
+bool parser_error(Parser *p, Span span, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *message = arena_vprintf(&p->c->arena, format, args);
+    va_end(args);
+    if (p->patience == DEFERS_ALL || p->is_abandoned)
+        return defer(p, span,
+                     arena_printf(&p->c->arena, "this declaration is not supported in device code: %s", message));
+    diag_error(p->c, span, "%s", message);
+    return true;
+}
+
+bool parser_unsupported(Parser *p, Span span, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *message = arena_vprintf(&p->c->arena, format, args);
+    va_end(args);
+    if (p->patience != REPORTS_ALL || p->is_abandoned)
+        return defer(p, span, message);
+    diag_unsupported(p->c, span, "%s", message);
+    return true;
+}
+
+void parser_stop_at_limit(Parser *p, Span span, const char *what, size_t limit) {
+    if (!p->unit->is_stopped)
+        diag_limit(p->c, span, "%s; the limit is %zu", what, limit);
+    p->unit->is_stopped = p->is_abandoned = true;
+}
+
+AstDecl *parser_list_names(Unit *unit, NameScope *scope, const Piece *piece, AstDeclKind kind) {
+    Compilation *c = unit->c;
+    AstDecl *decl = arena_alloc(&c->arena, sizeof *decl);
+    decl->kind = kind;
+    decl->span = (piece->names.count ? piece->names.items[0].token : piece->tokens.begin)->span;
+    for (size_t i = 0; i < piece->names.count; i++)
+        VEC_PUSH(&c->arena, &decl->names, split_identifier(c, piece->names.items[i].token, NULL));
+    if (scope)
+        names_declare_piece(unit, scope, piece);
+    return decl;
+}
+
+/* These are refused before they are parsed, since what is within them may be any C++. */
+static void refuse_by_shape(Parser *p) {
+    const Piece *piece = p->piece;
+    for (size_t i = 0; i < piece->names.count && !p->is_abandoned; i++) {
+        const DeclaredName *name = &piece->names.items[i];
+        const char *what = name->kind == NAME_NAMESPACE       ? "namespace alias"
+                           : name->kind != NAME_TYPE_TEMPLATE ? NULL
+                           : piece->is_typedef                ? "alias template"
+                                                              : "class template";
+        if (what) {
+            parser_unsupported(p, name->token->span, "the %s '%s' is not supported", what, name->token->text);
+            p->is_abandoned = true;
+        }
+    }
+}
+
+AstDecl *parser_parse_piece(Parser *p) {
+    NameScope *scope = p->scope;
+    refuse_by_shape(p);
+    if (!p->is_abandoned)
+        feed_piece(p);
+    if (!p->is_abandoned)
+        return p->result;
+
+    // A constructor's name is its class's, which must stay a type.
+    AstDecl *decl = parser_list_names(p->unit, p->record_name ? NULL : scope, p->piece, AST_DECL_ERROR);
+    if (!p->deferred)
+        return decl;
+    p->deferred->names = decl->names;
+    return p->deferred;
+}

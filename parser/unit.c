@@ -1,0 +1,161 @@
+/* A whole translation unit: split into pieces, of which the chosen ones are parsed in order, within their namespaces.
+ */
+#include "parser/build.h"
+#include "parser/classify.h"
+#include "parser/prelude.h"
+#include "parser/select.h"
+
+/* The file, or an open `namespace` or `extern "C"`. */
+typedef struct Level {
+    const Piece *opener;
+    NameScope *scope;
+    AstDeclVec *decls;
+    size_t depth;
+} Level;
+
+typedef struct Reader {
+    Unit *unit;
+    VEC(Level) levels;
+} Reader;
+
+static Parser parser_for(Reader *r, const Piece *piece) {
+    return (Parser){
+        .c = r->unit->c, .unit = r->unit, .piece = piece, .scope = r->levels.items[r->levels.count - 1].scope};
+}
+
+static void add(Reader *r, AstDeclVec *decls, AstDecl *decl) {
+    if (decl)
+        VEC_PUSH(&r->unit->c->arena, decls, decl);
+}
+
+/* Moves `level` into the namespace `name`, which is NULL for one with no name. */
+static void enter_namespace(Reader *r, Level *level, const Token *name) {
+    Parser p = parser_for(r, level->opener);
+    const Token *first = level->opener->tokens.begin;
+    AstDecl *decl = build_decl(&p, (name ? name : first)->span, AST_DECL_NAMESPACE);
+    add(r, level->decls, decl);
+    if (name) {
+        decl->name = build_name(&p, name->span, name->text, NULL);
+        const Binding *old = map_get(&level->scope->bindings, name->text);
+        NameScope *scope =
+            old && old->kind == NAME_NAMESPACE && old->members ? old->members : names_new_scope(r->unit, level->scope);
+        names_declare(r->unit, level->scope, name->text, (Binding){NAME_NAMESPACE, scope});
+        if (first->kind == TOKEN_INLINE)
+            add(r, level->decls, build_using_namespace(&p, name->span, decl->name));
+        level->scope = scope;
+    }
+    level->decls = &decl->members;
+}
+
+static void open_level(Reader *r, const Piece *piece) {
+    Parser p = parser_for(r, piece);
+    Level level = r->levels.items[r->levels.count - 1];
+    level.opener = piece;
+    level.depth += piece->names.count ? piece->names.count : 1;
+    if (level.depth > MAX_NESTING) {
+        parser_stop_at_limit(&p, piece->tokens.begin->span, "namespaces are nested too deeply", MAX_NESTING);
+    } else if (piece->kind == PIECE_OPEN_NAMESPACE) {
+        for (size_t i = 0; i == 0 || i < piece->names.count; i++)
+            enter_namespace(r, &level, piece->names.count ? piece->names.items[i].token : NULL);
+    } else if (strcmp(piece->tokens.begin[1].text, "\"C\"") == 0) {
+        AstDecl *decl = build_decl(&p, piece->tokens.begin->span, AST_DECL_EXTERN_C);
+        add(r, level.decls, decl);
+        level.decls = &decl->members;
+    }
+    VEC_PUSH(&p.c->arena, &r->levels, level);
+}
+
+static void mark_on_demand(AstDecl *decl) {
+    for (; decl; decl = decl->kind == AST_DECL_EXTERN_C ? decl->members.items[0] : decl->inner)
+        decl->is_on_demand = true;
+}
+
+static AstDecl *parse(Reader *r, const Piece *piece, Treatment treatment) {
+    Parser p = parser_for(r, piece);
+    if (treatment == TREAT_HOST_FUNCTION)
+        return parser_list_names(r->unit, p.scope, piece, AST_DECL_HOST_FUNCTION);
+    if (r->unit->has_host_code && piece->kind == PIECE_USING_DIRECTIVE &&
+        !classify_lookup(&p, piece->tokens.begin + 2).members)
+        return NULL; // a namespace of the host's libraries
+    if (r->unit->has_host_code && piece->kind == PIECE_FUNCTION && !piece->is_global)
+        p.patience = DEFERS_UNSUPPORTED;
+    if (treatment == TREAT_ON_DEMAND)
+        p.patience = DEFERS_ALL;
+    return parser_parse_piece(&p);
+}
+
+static void read_pieces(Reader *r, PieceVec pieces, const Treatment *treatments) {
+    for (size_t i = 0; i < pieces.count && !r->unit->is_stopped; i++) {
+        const Piece *piece = &pieces.items[i];
+        if (piece->kind == PIECE_OPEN_NAMESPACE || piece->kind == PIECE_OPEN_LINKAGE) {
+            open_level(r, piece);
+        } else if (piece->kind == PIECE_CLOSE) {
+            r->levels.count--;
+        } else if (!treatments || treatments[i] != TREAT_SKIP) {
+            AstDecl *decl = parse(r, piece, treatments ? treatments[i] : TREAT_PARSE);
+            if (!treatments || treatments[i] != TREAT_PARSE)
+                mark_on_demand(decl);
+            add(r, r->levels.items[r->levels.count - 1].decls, decl);
+        }
+    }
+    if (r->levels.count > 1 && !r->unit->is_stopped)
+        diag_error(r->unit->c, r->levels.items[r->levels.count - 1].opener->tokens.end[-1].span, "this '{' has no '}'");
+    r->levels.count = 1;
+}
+
+/* A `}` too many ends a function early, and the rest of its body then looks like declarations. They are dropped, so
+ * that the mistake gives one message. */
+static void drop_spilled_statements(Compilation *c, PieceVec *pieces, const Token *close) {
+    size_t kept = pieces->count;
+    while (kept && pieces->items[kept - 1].kind <= PIECE_FUNCTION &&
+           !(pieces->items[kept - 1].kind == PIECE_FUNCTION && pieces->items[kept - 1].names.count &&
+             (pieces->items[kept - 1].body || pieces->items[kept - 1].is_global || pieces->items[kept - 1].is_device)))
+        kept--;
+    const Piece *function = kept ? &pieces->items[kept - 1] : NULL;
+    if (function && function->kind == PIECE_FUNCTION && function->tokens.end[-1].kind == TOKEN_RPAREN) {
+        diag_error(c, source_end_of(function->tokens.end[-1].span), "expected '{' at the end of the line");
+        pieces->count = kept - 1;
+        return;
+    }
+    diag_error(c, close->span, "this '}' has no '{'");
+    if (function && function->body) {
+        if (kept < pieces->count)
+            diag_note(c, function->tokens.end[-1].span, "the function before it ends here");
+        pieces->count = kept;
+    }
+}
+
+static PieceVec split_file(Compilation *c, const Preprocessed *file) {
+    PieceVec pieces = {0};
+    TokenRange rest = {file->tokens.items, file->tokens.items + file->tokens.count - 1};
+    for (size_t depth = 0; rest.begin < rest.end && diag_error_count(c) <= MAX_ERRORS;) {
+        Piece piece = split_next(&c->arena, rest);
+        rest.begin = piece.tokens.end;
+        if (piece.kind == PIECE_CLOSE && !depth) {
+            drop_spilled_statements(c, &pieces, piece.tokens.begin);
+            continue;
+        }
+        depth += piece.kind == PIECE_OPEN_NAMESPACE || piece.kind == PIECE_OPEN_LINKAGE;
+        depth -= piece.kind == PIECE_CLOSE;
+        VEC_PUSH(&c->arena, &pieces, piece);
+    }
+    return pieces;
+}
+
+AstUnit *parser_parse(Compilation *c, const Preprocessed *tokens, bool has_host_code) {
+    if (!tokens->is_complete)
+        return NULL;
+    AstUnit *ast = arena_alloc(&c->arena, sizeof *ast);
+    ast->is_whole_program = has_host_code;
+    Unit unit = {.c = c};
+    unit.global_scope = names_new_global(&unit);
+    Reader r = {.unit = &unit};
+    VEC_PUSH(&c->arena, &r.levels, (Level){.scope = unit.global_scope, .decls = &ast->decls});
+
+    PieceVec pieces = split_file(c, tokens);
+    Selection selection = select_pieces(c, pieces, has_host_code);
+    read_pieces(&r, split_file(c, prelude_tokens(c, selection.names.items, selection.names.count)), NULL);
+    unit.has_host_code = has_host_code;
+    read_pieces(&r, pieces, selection.treatments);
+    return unit.is_stopped || diag_error_count(c) > MAX_ERRORS ? NULL : ast;
+}
