@@ -1,3 +1,4 @@
 find_package(Threads REQUIRED)
-minicu_library(minicu_support SOURCES arena.c file.c json.c map.c stopwatch.c text.c vec.c
-               LINK Threads::Threads)
+minicu_library(minicu_support
+  SOURCES arena.c diag.c encoding.c excerpt.c file.c json.c map.c source.c stopwatch.c text.c vec.c
+  LINK Threads::Threads)
