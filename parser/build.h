@@ -66,6 +66,7 @@ AstDecl *build_simple(Parser *p, Span span, AstSpecifierVec specifiers);
 AstDecl *build_opaque_enum(Parser *p, Span span, AstEnum *enumeration);
 AstDecl *build_declare(Parser *p, Span span, AstDecl *decl, AstInitDeclarator last);
 AstDecl *build_initializer(Span span, AstDecl *decl, bool has_equals, AstExpr *initializer);
+AstDecl *build_bit_field(Span span, AstDecl *decl, AstExpr *width);
 AstInitDeclarator build_trailing_result(Parser *p, AstDeclarator *declarator, AstType *result);
 AstInitDeclarator build_special_head(Parser *p, Span span, AstName *name, AstDeclarator *parameters);
 

@@ -75,6 +75,12 @@ AstDecl *build_initializer(Span span, AstDecl *decl, bool has_equals, AstExpr *i
     return decl;
 }
 
+AstDecl *build_bit_field(Span span, AstDecl *decl, AstExpr *width) {
+    decl->declarators.items[decl->declarators.count - 1].bit_width = width;
+    decl->span = span;
+    return decl;
+}
+
 AstInitDeclarator build_trailing_result(Parser *p, AstDeclarator *declarator, AstType *result) {
     if (declarator->kind == AST_DECLARATOR_FUNCTION)
         declarator->trailing_result = result;

@@ -38,7 +38,7 @@ static bool take(Parser *p, grammar_token_kind_t symbol) {
         return false;
     }
     const Token *token = p->at++;
-    feed_push(p, symbol, (GRAMMAR_STYPE){.NAME = token}, token->span);
+    feed_push(p, symbol, (GRAMMAR_STYPE){.SYMBOL_NAME = token}, token->span);
     return true;
 }
 
@@ -78,7 +78,8 @@ static void feed_members(Parser *p) {
     if (!is_closed)
         recover_unclosed_brace(p, open);
     TokenRange members = {open + 1, p->at - is_closed};
-    feed_push(p, SYMBOL_MEMBERS, (GRAMMAR_STYPE){.MEMBERS = members}, source_join(p->c, open->span, p->at[-1].span));
+    feed_push(p, SYMBOL_MEMBERS, (GRAMMAR_STYPE){.SYMBOL_MEMBERS = members},
+              source_join(p->c, open->span, p->at[-1].span));
 }
 
 static void feed_brace(Parser *p) {
@@ -154,7 +155,7 @@ static void feed_operator(Parser *p) {
         take(p, SYMBOL_OPERATOR);
         return;
     }
-    feed_push(p, SYMBOL_OPERATOR_NAME, (GRAMMAR_STYPE){.OPERATOR_NAME = name},
+    feed_push(p, SYMBOL_OPERATOR_NAME, (GRAMMAR_STYPE){.SYMBOL_OPERATOR_NAME = name},
               source_join(p->c, p->at->span, after[-1].span));
     p->at = after;
 }

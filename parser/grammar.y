@@ -108,7 +108,7 @@ static void grammar_error(const Span *span, Parser *p, const char *message);
 %type <AstParameterVec> parameters
 %type <AstParameter> parameter
 %type <AstInitDeclarator> declarator_head special_head
-%type <AstDecl *> piece declaration declared declarators special function_head
+%type <AstDecl *> piece declaration declared declarators bit_field special function_head
 %type <AstDefinition> definition
 %type <AstMemberInitializerVec> member_initializers
 %type <AstTemplateParameterVec> template_head template_parameters
@@ -543,14 +543,19 @@ declared:
 declarator_head:
   declarator attributes            { $$ = (AstInitDeclarator){.declarator = $declarator, .attributes = $attributes}; }
 | declarator "->" plain_type       { $$ = build_trailing_result(p, $declarator, $plain_type); }
-| declarator BIT_COLON binary[bits] { $$ = (AstInitDeclarator){.declarator = $declarator, .bit_width = $bits}; }
-| BIT_COLON binary[bits]           { $$ = (AstInitDeclarator){.bit_width = $bits}; }
 
 declarators:
   declared
 | declared "=" value      { $$ = build_initializer(@$, $declared, true, $value); }
 | declared braces         { $$ = build_initializer(@$, $declared, false, $braces); }
 | declared init_arguments { $$ = build_initializer(@$, $declared, false, $init_arguments); }
+| bit_field BIT_COLON binary[width] { $$ = build_bit_field(@$, $bit_field, $width); }
+
+/* A bit-field needs no name. */
+bit_field:
+  declared
+| specifiers            { $$ = build_declare(p, @$, build_simple(p, @$, $specifiers), (AstInitDeclarator){0}); }
+| declarators[decl] "," { $$ = build_declare(p, @$, $decl, (AstInitDeclarator){0}); }
 
 init_arguments: INIT_OPEN arguments ")" { $$ = build_list(p, @$, AST_EXPR_PARENTHESES, NULL, $arguments); }
 

@@ -96,7 +96,7 @@ void recover_skip_statement(Parser *p) {
     p->last_mistake = p->at;
     Span span = gap(p);
     feed_push(p, SYMBOL_GRAMMAR_error, (GRAMMAR_STYPE){0}, span);
-    feed_push(p, SYMBOL_SKIPPED, (GRAMMAR_STYPE){.SKIPPED = skipped_names(p, inside, around.open, end)}, span);
+    feed_push(p, SYMBOL_SKIPPED, (GRAMMAR_STYPE){.SYMBOL_SKIPPED = skipped_names(p, inside, around.open, end)}, span);
     p->at = end;
     if (around.role == BRACKET_HEAD) {
         supply(p, SYMBOL_RPAREN);
@@ -287,8 +287,9 @@ static TokenKind keyword_meant(Parser *p) {
 bool recover_misspelling(Parser *p) {
     const Token *token = p->at;
     bool is_function_name =
-        token + 1 == p->piece->parameters && token->text != p->record_name && p->last_symbol != SYMBOL_SCOPE;
-    if (is_function_name && p->piece->kind == PIECE_FUNCTION && feed_accepts(p, SYMBOL_DECLTYPE)) {
+        p->piece->kind == PIECE_FUNCTION && p->piece->names.count && p->piece->names.items[0].token == token;
+    if (is_function_name && token->text != p->record_name && p->last_symbol != SYMBOL_SCOPE &&
+        feed_accepts(p, SYMBOL_DECLTYPE)) {
         parser_error(p, token->span, "'%s' needs a result type before its name%s", token->text,
                      p->piece->is_global ? "; a kernel's is 'void'" : "");
         supply(p, p->piece->is_global ? SYMBOL_VOID : SYMBOL_AUTO);
