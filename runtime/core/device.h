@@ -19,6 +19,7 @@ typedef struct Allocation {
     MinicuLabel label;               /* its strings live as long as the context */
     const MinicuVariable *variable;  /* if it holds a module's variable */
     bool is_borrowed;                /* the caller's own memory, from minicu_map_host_memory() */
+    bool is_adopted;                 /* a variable that the device placed without `allocate` */
     bool is_freed;                   /* kept so that a later use can be named; it has no backing */
     bool is_touched_by_host;         /* it has been the target of a copy or a fill */
     uint32_t texture_count;          /* live textures over it */
@@ -165,6 +166,9 @@ void context_progress(MinicuContext *context, uint64_t blocks_done, uint64_t blo
 /* MINICU_OK, or MINICU_ERROR_INTERRUPTED or MINICU_ERROR_TIMEOUT if the launch must stop, with a `timeout` finding.
  * It costs a load, and a look at the clock if there is a timeout. */
 MinicuStatus context_should_stop(const MinicuContext *context);
+
+/* What is left of the timeout, if there is one. */
+double context_seconds_left(const MinicuContext *context);
 
 /* The warp instructions that max-steps still allows, or UINT64_MAX. A launch spends what it ran. */
 uint64_t context_steps_left(const MinicuContext *context);

@@ -403,6 +403,9 @@ typedef struct MinicuLaunch {
     uint64_t reserved[4];
 } MinicuLaunch;
 
+/* Says whether the launch is within the limits of the device and the kernel, whatever its arguments. */
+MinicuStatus minicu_check_launch(MinicuKernel *kernel, const MinicuLaunch *launch);
+
 /* Starts a kernel. On a GPU, a fault shows in a later call. */
 MinicuStatus minicu_launch(MinicuKernel *kernel, const MinicuLaunch *launch);
 

@@ -14,13 +14,13 @@ static void set_counts(json_t *object, const MinicuCounts *counts) {
 }
 
 static json_t *line_json(const MinicuKernelProfile *kernel, const MinicuLineProfile *line) {
-    json_t *object = json_pack("{s:o, s:o, s:I}", "kernel", report_json_text(kernel->name), "file",
-                               report_json_text(line->file), "line", (json_int_t)line->line);
+    json_t *object = json_pack("{s:o, s:o, s:I}", "kernel", report_json_string(kernel->name), "file",
+                               report_json_string(line->file), "line", (json_int_t)line->line);
     set_counts(object, &line->counts);
     json_t *advice = json_array();
     for (size_t i = 0; i < line->advice_count; i++)
         json_array_append_new(advice, json_pack("{s:s, s:o}", "topic", line->advice[i].topic, "message",
-                                                report_json_text(line->advice[i].message)));
+                                                report_json_string(line->advice[i].message)));
     json_object_set_new(object, "advice", advice);
     return object;
 }
@@ -38,7 +38,7 @@ static json_t *spread_json(const Spread *spread) {
 }
 
 static json_t *kernel_json(const MinicuKernelProfile *kernel, const MinicuOptions *options) {
-    json_t *object = json_pack("{s:o}", "kernel", report_json_text(kernel->name)), *bytes = json_object();
+    json_t *object = json_pack("{s:o}", "kernel", report_json_string(kernel->name)), *bytes = json_object();
     set_count(object, "launches", kernel->launches);
     set_counts(object, &kernel->counts);
     for (MinicuTrafficKind memory = 0; memory < MINICU_TRAFFIC_COUNT; memory++) {

@@ -1,6 +1,6 @@
 /* runtime/report/report.h: a run's findings, for people (annotated source) and for programs (JSON). */
-#ifndef RUNTIME_REPORT_REPORT_H
-#define RUNTIME_REPORT_REPORT_H
+#ifndef MINICU_RUNTIME_REPORT_REPORT_H
+#define MINICU_RUNTIME_REPORT_REPORT_H
 
 #include "runtime/include/minicu.h"
 

@@ -1,0 +1,173 @@
+/* Layouts of elements, shapes of buffers, and the values that each recipe gives. */
+#include "driver/minicurun/contents.h"
+
+#include "runtime/core/types.h"
+#include "support/vec.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+/* ---- Layouts ---- */
+
+typedef struct Flattener {
+    Arena *arena;
+    VEC(Leaf) leaves;
+    size_t visits_left; // bounds the work for a type made of many empty parts
+} Flattener;
+
+/* False if the type has too many parts. */
+static bool flatten(Flattener *f, const MinicuType *type, uint64_t offset, const char *path) {
+    if (f->visits_left-- == 0 || f->leaves.count == MAX_LEAVES)
+        return false;
+    if (type->kind == MINICU_TYPE_ARRAY) {
+        for (uint64_t i = 0; i < type->length; i++)
+            if (!flatten(f, type->element, offset + i * type->element->size,
+                         arena_printf(f->arena, "%s[%" PRIu64 "]", path, i)))
+                return false;
+    } else if (type->kind == MINICU_TYPE_STRUCT) {
+        for (size_t i = 0; i < type->field_count && (i == 0 || !type->is_union); i++) {
+            const MinicuField *field = type->fields[i];
+            const char *inner = *field->name ? arena_printf(f->arena, "%s.%.64s", path, field->name) : path;
+            if (!flatten(f, field->type, offset + field->offset, inner))
+                return false;
+        }
+    } else if (type->size > 0) {
+        VEC_PUSH(f->arena, &f->leaves, (Leaf){type->kind, offset, type, path});
+    }
+    return true;
+}
+
+const Layout *layout_of(Arena *arena, const MinicuType *type) {
+    Flattener f = {.arena = arena, .visits_left = 4 * MAX_LEAVES};
+    if (!flatten(&f, type, 0, "") || f.leaves.count == 0)
+        return layout_of(arena, types_scalar(MINICU_TYPE_U8));
+    Layout layout = {type, type->size, f.leaves.items, f.leaves.count};
+    return arena_copy(arena, &layout, sizeof layout);
+}
+
+bool layout_is_uniform(const Layout *layout) {
+    MinicuTypeKind kind = layout->leaves[0].kind;
+    for (size_t i = 0; i < layout->leaf_count; i++)
+        if (layout->leaves[i].kind != kind || layout->leaves[i].offset != i * scalar_size(kind))
+            return false;
+    return layout->size == layout->leaf_count * scalar_size(kind);
+}
+
+void layout_spell_element(Text *out, const Layout *layout, const unsigned char *element) {
+    for (size_t i = 0; i < layout->leaf_count; i++) {
+        const Leaf *leaf = &layout->leaves[i];
+        text_add(out, i > 0 ? ", " : layout->leaf_count > 1 ? "{" : "");
+        text_add(out, scalar_spell(scalar_load(leaf->kind, element + leaf->offset)).text);
+    }
+    text_add(out, layout->leaf_count > 1 ? "}" : "");
+}
+
+/* ---- Shapes ---- */
+
+static uint64_t saturating_product(uint64_t a, uint64_t b) {
+    uint64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+Shape shape_of_line(uint64_t length) {
+    return (Shape){.rank = 1, .sides = {length}};
+}
+
+uint64_t shape_count(const Shape *shape) {
+    uint64_t count = 1;
+    for (size_t i = 0; i < shape->rank; i++)
+        count = saturating_product(count, shape->sides[i]);
+    return count;
+}
+
+const char *shape_spell(Arena *arena, const Shape *shape) {
+    Text text = {.arena = arena};
+    for (size_t i = 0; i < shape->rank; i++)
+        text_printf(&text, "%s%" PRIu64, i ? "x" : "", shape->sides[i]);
+    return text_string(&text);
+}
+
+/* ---- Values ---- */
+
+uint64_t contents_count(const Contents *contents) {
+    return shape_count(&contents->shape);
+}
+
+uint64_t contents_size(const Contents *contents) {
+    return saturating_product(contents_count(contents), contents->layout->size);
+}
+
+/* Output `index` of the SplitMix64 generator. Users' expected results depend on it, so it must never change. */
+static uint64_t random_bits(uint64_t seed, uint64_t index) {
+    uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+static Scalar random_value(MinicuTypeKind kind, uint64_t seed, uint64_t index) {
+    uint64_t bits = random_bits(seed, index);
+    if (!scalar_is_float(kind))
+        return scalar_from_count(kind, bits % 100);
+    // Only as many bits as the type holds, since rounding could give 1.
+    int precision = kind == MINICU_TYPE_F64 ? 53 : kind == MINICU_TYPE_F32 ? 24 : 11;
+    return scalar_from_real(kind, (double)(bits >> (64 - precision)) / (double)((uint64_t)1 << precision));
+}
+
+static void produce_by_rule(const Contents *contents, uint64_t first, uint64_t count, unsigned char *out) {
+    const Layout *layout = contents->layout;
+    uint64_t index = first * layout->leaf_count;
+    for (; count-- > 0; out += layout->size) {
+        for (size_t i = 0; i < layout->leaf_count; i++, index++) {
+            const Leaf *leaf = &layout->leaves[i];
+            if (leaf->kind != MINICU_TYPE_POINTER && leaf->kind != MINICU_TYPE_TEXTURE) // those stay null
+                scalar_store(contents->recipe == RECIPE_IOTA ? scalar_from_count(leaf->kind, index)
+                                                             : random_value(leaf->kind, contents->seed, index),
+                             out + leaf->offset);
+        }
+    }
+}
+
+/* Most default buffers are of floats, and making them by the general rule would take longer than a simple kernel. */
+static void produce_float_iota(uint64_t first, uint64_t count, unsigned char *out) {
+    for (uint64_t i = 0; i < count; i++)
+        memcpy(out + i * sizeof(float), &(float){(float)(int64_t)(first + i)}, sizeof(float));
+}
+
+void contents_produce(const Contents *contents, uint64_t first, uint64_t count, unsigned char *out) {
+    size_t size = contents->layout->size;
+    if (contents->recipe == RECIPE_IOTA && contents->layout->type->kind == MINICU_TYPE_F32) {
+        produce_float_iota(first, count, out);
+        return;
+    }
+    memset(out, 0, count * size);
+    switch (contents->recipe) {
+    case RECIPE_ZEROS:
+    case RECIPE_UNINIT: break;
+    case RECIPE_BYTES: memcpy(out, contents->bytes + first * size, count * size); break;
+    case RECIPE_FILL:
+        for (uint64_t i = 0; i < count; i++)
+            memcpy(out + i * size, contents->bytes, size);
+        break;
+    case RECIPE_IOTA:
+    case RECIPE_RANDOM: produce_by_rule(contents, first, count, out); break;
+    }
+}
+
+const Leaf *contents_leaf(const Contents *contents, uint64_t index) {
+    return &contents->layout->leaves[index % contents->layout->leaf_count];
+}
+
+static unsigned char *address_of_value(const Contents *contents, uint64_t index) {
+    const Layout *layout = contents->layout;
+    return contents->bytes + index / layout->leaf_count * layout->size + contents_leaf(contents, index)->offset;
+}
+
+Scalar contents_value(const Contents *contents, uint64_t index) {
+    return scalar_load(contents_leaf(contents, index)->kind, address_of_value(contents, index));
+}
+
+void contents_set_value(Contents *contents, uint64_t index, Scalar value) {
+    scalar_store(value, address_of_value(contents, index));
+}

@@ -1,0 +1,14 @@
+/* When minicurun's own guess was wrong, the program is not at fault: the run ends with the command to try instead. */
+#ifndef MINICU_DRIVER_MINICURUN_RETRY_H
+#define MINICU_DRIVER_MINICURUN_RETRY_H
+
+#include "driver/minicurun/run.h"
+#include "driver/minicurun/session.h"
+
+/* Whether the run's findings show that a default buffer was too small. If so, the run has failed with the command. */
+bool retry_blames_default(Run *run, const Session *session);
+
+/* Fails the run for the lack of --shared, with the command. Returns false. */
+bool retry_asks_for_shared(Run *run, const Arguments *arguments);
+
+#endif
