@@ -52,8 +52,9 @@ ALWAYS_INLINE CpuLanes make_plan(const CpuInstruction *in, unsigned char *rows, 
     CpuLanes outside = 0, not_same = 0, not_run = 0;
     EACH_VECTOR(lane) {
         Vector high = vector_splat(0);
-        Vector delta = is_wide ? vector_distances((const LaneU64 *)addresses + lane, origin, &high)
-                               : VECTOR_AT((const LaneU32 *)addresses + lane) - (uint32_t)origin;
+        Vector delta = VECTOR_AT((const LaneU32 *)addresses + lane) - (uint32_t)origin;
+        if (is_wide)
+            delta = vector_distances((const LaneU64 *)addresses + lane, origin, &high);
         VECTOR_AT(plan->delta + lane) = delta;
         unsigned half = lane / CPU_HALF_WARP;
         Vector run = (vector_lane_numbers() << __builtin_ctz(size)) + (leading[half] + (lane - leader[half]) * size);
