@@ -58,7 +58,7 @@ struct Variable {
     bool is_read_only;      // nothing can change it, not even the host: a string literal or a static const local
     const StaticData *data; // NULL if it has no initializer: zeros, or for a shared variable nothing at all
     // The rest is for sema alone.
-    bool is_constexpr, is_defined, is_reached;
+    bool is_constexpr, is_defined, is_being_reached, is_reached;
     const StaticData *constant; // its value, where constant expressions may use that
 };
 
@@ -202,7 +202,6 @@ struct Expr {
     ExprKind kind;
     bool is_place;
     bool is_expiring; // for sema alone: a place that C++ counts as an rvalue
-    uint32_t depth;   // for sema alone
     const Type *type;
     Span span;
     Expr *lhs, *rhs;
@@ -321,5 +320,9 @@ struct Visitor {
 /* To carry state, make the Visitor the first member of a struct. A NULL node is skipped. */
 void program_visit_stmt(Visitor *visitor, const Stmt *stmt);
 void program_visit_expr(Visitor *visitor, const Expr *expr);
+
+/* The node's children, without the node itself. */
+void program_visit_parts(Visitor *visitor, const Stmt *stmt);
+void program_visit_operands(Visitor *visitor, const Expr *expr);
 
 #endif

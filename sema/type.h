@@ -60,11 +60,13 @@ typedef struct Record {
     uint64_t size, alignment;
     Scope *scope; // the rest is for sema alone
     const Type *type;
-    VEC(const char *) friends;
     bool has_constructor;  // one that the user wrote, not `= default`
     bool has_hidden_field; // a private or protected one
-    bool is_unavailable;   // host code that device code cannot use; `problem` says why
-    const struct Problem *problem;
+    bool has_friends, is_being_defined;
+    uint64_t bits_used;                    // by the fields so far
+    bool needs_construction;               // it or a member has a constructor or a default initializer
+    bool needs_copying, needs_assigning;   // it or a member has its own copy constructor, or its own operator=
+    struct Function *implicit_constructor; // made when first needed
 } Record;
 
 typedef struct Enumeration {
@@ -92,10 +94,12 @@ struct Type {
 
 /* For the kinds up to TYPE_NULLPTR. */
 const Type *type_basic(TypeKind kind);
+const Type *type_make(Compilation *c, Type type);
 const Type *type_pointer(Compilation *c, const Type *base);
 const Type *type_reference(Compilation *c, const Type *base, bool is_rvalue);
 const Type *type_array(Compilation *c, const Type *element, uint64_t length);
 const Type *type_qualified(Compilation *c, const Type *type, unsigned qualifiers); // adds to those it has
+const Type *type_with_qualifiers(Compilation *c, const Type *type, unsigned qualifiers);
 const Type *type_unqualified(Compilation *c, const Type *type);
 
 /* The qualifiers of `type`, or of an array's elements. */
@@ -104,7 +108,12 @@ unsigned type_qualifiers(const Type *type);
 /* What is left of an array without all its dimensions; any other type itself. */
 const Type *type_element(const Type *type);
 
+/* Whether `type` is at least as const and as volatile as `other`. */
+bool type_has_qualifiers_of(const Type *type, const Type *other);
+
+/* `__restrict__` makes no difference. */
 bool type_equal(const Type *a, const Type *b);
+bool type_equal_parameters(const Type *a, const Type *b); // of two functions
 bool type_equal_unqualified(const Type *a, const Type *b);
 
 bool type_is_poison(const Type *type);
@@ -121,7 +130,11 @@ bool type_is_complete(const Type *type);
 uint64_t type_size(const Type *type);
 uint64_t type_alignment(const Type *type);
 
+/* `value` cut to the width of the integer `type`, and extended to 64 bits by its sign. */
+uint64_t type_wrap(const Type *type, uint64_t value);
+
 /* As the user would write it: "const float *", "int (*)[4]". */
 const char *type_spell(Compilation *c, const Type *type);
+const char *type_spell_parameters(Compilation *c, const Type *function); // "int, float *"
 
 #endif

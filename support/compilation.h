@@ -12,6 +12,7 @@
 struct Compilation {
     Arena arena; // everything that lives as long as the compilation
     Map names;   // every identifier, once
+    unsigned arch; // of the GPU that the code is for: 75 for sm_75
     Sources sources;
     Diagnostics diagnostics;
 };
