@@ -11,4 +11,4 @@ minicu_library(minicu_sema
     lint.c divergence.c format.c
     # C++
     overload.c class.c template.c deduce.c traits.c
-  LINK minicu_lexer m)
+  LINK minicu_parser m)

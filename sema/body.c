@@ -39,7 +39,7 @@ static void declare_parameters(Sema *s, Function *function) {
     }
     for (size_t i = 0; i < function->type->parameters.count; i++) {
         // The function's type has dropped each parameter's own qualifiers, so read them from the definition.
-        const AstDeclarator *list = declarator_function(source->definition.decl->declarators.items[0].declarator);
+        const AstDeclarator *list = ast_declarator_function(source->definition.decl->declarators.items[0].declarator);
         Declared parameter = declarator_parameter(s, list->parameters.items[i].type);
         const Type *type = type_qualified(s->c, function->type->parameters.items[i], parameter.type->qualifiers);
         if (!type_is_complete(type)) {

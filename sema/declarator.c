@@ -12,18 +12,6 @@ static const Type *poison(void) {
     return type_basic(TYPE_POISON);
 }
 
-const AstName *declarator_name(const AstDeclarator *declarator) {
-    while (declarator && declarator->kind != AST_DECLARATOR_NAME)
-        declarator = declarator->inner;
-    return declarator ? declarator->name : NULL;
-}
-
-const AstDeclarator *declarator_function(const AstDeclarator *declarator) {
-    while (declarator && declarator->inner && declarator->inner->kind != AST_DECLARATOR_NAME)
-        declarator = declarator->inner;
-    return declarator && declarator->kind == AST_DECLARATOR_FUNCTION ? declarator : NULL;
-}
-
 bool declarator_is_dependent(const Type *type) {
     if (type->kind == TYPE_DEPENDENT || type->parameter)
         return true;
@@ -136,14 +124,14 @@ static bool is_too_deep(const Type *type) {
     return depth > MAX_TYPE_DEPTH;
 }
 
-Declared declarator_apply(Sema *s, const Specifiers *specifiers, const AstDeclarator *declarator) {
-    const AstName *name = declarator_name(declarator);
+Declared declarator_apply(Sema *s, const Specifiers *specifiers, AstDeclarator *declarator) {
+    const AstName *name = ast_declarator_name(declarator);
     Scope *written_in = s->at.scope;
     Declared declared = {
         .span = declarator ? declarator->span : specifiers->span,
         .type = specifiers->type ? specifiers->type : type_basic(TYPE_VOID),
         .home = written_in->kind == SCOPE_TEMPLATE ? written_in->parent : written_in,
-        .function = declarator_function(declarator),
+        .function = ast_declarator_function(declarator),
     };
     if (name) {
         declared.part = lookup_last_part(name);

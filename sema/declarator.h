@@ -15,17 +15,13 @@ typedef struct Declared {
 } Declared;
 
 /* Applies `declarator`, which may be NULL, to the specifiers' type. */
-Declared declarator_apply(Sema *s, const Specifiers *specifiers, const AstDeclarator *declarator);
+Declared declarator_apply(Sema *s, const Specifiers *specifiers, AstDeclarator *declarator);
 
 /* A type on its own, as in a cast. */
 const Type *declarator_type_name(Sema *s, const AstType *ast);
 
 /* A function's parameter, with an array or a function turned into a pointer. */
 Declared declarator_parameter(Sema *s, const AstType *ast);
-
-/* The declared name, and the parameter list next to it; or NULL. */
-const AstName *declarator_name(const AstDeclarator *declarator);
-const AstDeclarator *declarator_function(const AstDeclarator *declarator);
 
 /* Whether `type` has `auto` or a template's parameter in it. */
 bool declarator_is_dependent(const Type *type);

@@ -20,9 +20,10 @@ bool scope_is_overloadable(const Symbol *symbol) {
     return symbol->kind >= SYMBOL_FUNCTION;
 }
 
-/* What a function's own body declares is always in sight there, however long ago the function was written. */
+/* What a function's own body declares is always in sight there, however long ago the function was written. So is all of
+ * the prelude. */
 static uint32_t next_order(Sema *s, const Scope *scope) {
-    return scope->kind == SCOPE_NAMESPACE ? ++s->symbol_count : 0;
+    return scope->kind == SCOPE_NAMESPACE && !scope_encloses(s->prelude, scope) ? ++s->symbol_count : 0;
 }
 
 static void put(Sema *s, Scope *scope, Map *map, Symbol *symbol) {

@@ -50,7 +50,7 @@ static Expr *check_tested(Sema *s, const AstStmt *ast, StmtVec *out) {
         return expr_check(s, ast->value);
     decl_check(s, ast->decl, out);
     const AstName *name =
-        ast->decl->declarators.count ? declarator_name(ast->decl->declarators.items[0].declarator) : NULL;
+        ast->decl->declarators.count ? ast_declarator_name(ast->decl->declarators.items[0].declarator) : NULL;
     SymbolVec found = name ? lookup_name(s, name) : (SymbolVec){0};
     return found.count ? expr_of_symbols(s, name, found) : node_poison(s, ast->span);
 }

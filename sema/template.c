@@ -62,9 +62,9 @@ static const AstName *function_name(Sema *s, const AstDecl *decl) {
         decl_check(s, decl, NULL);
         return NULL;
     }
-    const AstDeclarator *declarator = decl->declarators.count == 1 ? decl->declarators.items[0].declarator : NULL;
-    const AstName *name = declarator_name(declarator);
-    if (name && declarator_function(declarator) && !name->conversion)
+    AstDeclarator *declarator = decl->declarators.count == 1 ? decl->declarators.items[0].declarator : NULL;
+    const AstName *name = ast_declarator_name(declarator);
+    if (name && ast_declarator_function(declarator) && !name->conversion)
         return name;
     if (decl->kind != AST_DECL_ERROR)
         sema_unsupported(s, decl->span, "a template of anything but a function is not supported");
@@ -252,7 +252,7 @@ void template_define_instance(Sema *s, Function *instance) {
     for (size_t i = 0; i < source->arguments.count; i++)
         bind(s, scope, &text.decl->template_parameters.items[i], source->arguments.items[i]);
     source->definition = (Definition){text.decl->inner, scope, text.horizon};
-    instance->span = lookup_last_part(declarator_name(text.decl->inner->declarators.items[0].declarator))->span;
+    instance->span = lookup_last_part(ast_declarator_name(text.decl->inner->declarators.items[0].declarator))->span;
 }
 
 /* ---- Naming an instance by its declaration ---- */

@@ -14,6 +14,7 @@ static ExitCode status_of(const DeviceUnit *unit) {
 
 static void begin(DeviceUnit *unit, Session *session) {
     *unit = (DeviceUnit){.session = session};
+    unit->compilation.arch = session->options->codegen.architecture;
     Diagnostics *diagnostics = &unit->compilation.diagnostics;
     diagnostics->no_warnings = session->options->no_warnings;
     diagnostics->warnings_are_errors = session->options->warnings_are_errors;
