@@ -20,7 +20,7 @@ AstExpr *build_expr(Parser *p, Span span, AstExprKind kind, AstExpr *lhs, AstExp
 AstExpr *build_number(Parser *p, const Token *token);
 AstExpr *build_character(Parser *p, const Token *token);
 AstExpr *build_boolean(Parser *p, Span span, bool value);
-AstExpr *build_string(Parser *p, Span span, AstExpr *first, const Token *token);
+AstExpr *build_string_literal(Parser *p, Span span, AstExpr *first, const Token *token);
 AstExpr *build_named(Parser *p, Span span, AstExprKind kind, AstExpr *lhs, AstName *name);
 AstExpr *build_typed(Parser *p, Span span, AstExprKind kind, AstType *type, AstExpr *lhs);
 AstExpr *build_list(Parser *p, Span span, AstExprKind kind, AstExpr *lhs, AstExprVec items);

@@ -94,7 +94,7 @@ AstExpr *build_boolean(Parser *p, Span span, bool value) {
 }
 
 /* Adjacent literals are joined in `p->string`, which is not copied for each of them. */
-AstExpr *build_string(Parser *p, Span span, AstExpr *first, const Token *token) {
+AstExpr *build_string_literal(Parser *p, Span span, AstExpr *first, const Token *token) {
     if (!first)
         p->string = (Text){.arena = &p->c->arena};
     AstExpr *e =

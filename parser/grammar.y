@@ -183,8 +183,8 @@ primary:
 | "(" expression ")" { $$ = $expression; }
 
 strings:
-  STRING                { $$ = build_string(p, @$, NULL, $STRING); }
-| strings[first] STRING { $$ = build_string(p, @$, $first, $STRING); }
+  STRING                { $$ = build_string_literal(p, @$, NULL, $STRING); }
+| strings[first] STRING { $$ = build_string_literal(p, @$, $first, $STRING); }
 
 postfix:
   primary
