@@ -1,0 +1,231 @@
+/* Builds the host compiler's command lines, and reads its messages. */
+#include "driver/minicuc/host/toolchain.h"
+
+#include "driver/minicuc/host/scratch.h"
+#include "support/file.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+ExitCode toolchain_find(Toolchain *toolchain, Session *session) {
+    Arena *arena = session->arena;
+    const char *compiler = session->options->host_compiler, *bin = file_program_folder(arena);
+    if (compiler && is_folder(compiler)) // nvcc's -ccbin takes a folder too
+        compiler = arena_printf(arena, "%s/c++", compiler);
+    const char *slash = bin ? strrchr(bin, '/') : NULL;
+    const char *prefix = slash ? arena_strndup(arena, bin, (size_t)(slash - bin)) : "";
+    *toolchain = (Toolchain){
+        .session = session,
+        .compiler = compiler ? compiler : "c++",
+        .headers = arena_printf(arena, "%s/include/minicu/", prefix),
+        .runtime = arena_printf(arena, "%s/lib/libminicudart.a", prefix),
+    };
+    const char *needed[] = {arena_printf(arena, "%scuda_runtime.h", toolchain->headers), toolchain->runtime};
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        if (access(needed[i], R_OK) != 0)
+            return session_fail(session, EXIT_ENVIRONMENT, "this installation of minicu lacks '%s'", needed[i]);
+    return EXIT_OK;
+}
+
+/* ---- Command lines ---- */
+
+typedef struct Command {
+    Arena *arena;
+    Words words;
+} Command;
+
+static void add(Command *command, const char *word) {
+    VEC_PUSH(command->arena, &command->words, word);
+}
+
+static void add_pair(Command *command, const char *flag, const char *value) {
+    add(command, flag);
+    add(command, value);
+}
+
+static void add_all(Command *command, const Words *words) {
+    for (size_t i = 0; i < words->count; i++)
+        add(command, words->items[i]);
+}
+
+/* `words` are separated by single spaces. */
+static void add_each(Command *command, const char *words) {
+    for (size_t length; (length = strcspn(words, " ")) > 0; words += length + (words[length] == ' '))
+        add(command, arena_strndup(command->arena, words, length));
+}
+
+/* A name that starts with - or @ would be read as a flag, or as a file of flags. */
+static void add_file(Command *command, const char *path) {
+    add(command, path[0] == '-' || path[0] == '@' ? arena_printf(command->arena, "./%s", path) : path);
+}
+
+static Command start_command(const Toolchain *toolchain, const char *output) {
+    const Options *options = toolchain->session->options;
+    Command command = {.arena = toolchain->session->arena};
+    add(&command, toolchain->compiler);
+    add_pair(&command, "-o", output);
+    if (excerpt_wants_color(stderr) && !options->diagnostics_json)
+        add(&command, "-fdiagnostics-color=always");
+    if (options->no_warnings)
+        add(&command, "-w");
+    return command;
+}
+
+static void add_compiling_flags(Command *command, const Options *options, bool is_c) {
+    if (!is_c && options->standard)
+        add(command, arena_printf(command->arena, "-std=%s", options->standard));
+    if (options->optimization_given)
+        add(command, arena_printf(command->arena, "-O%u", options->codegen.optimization));
+    if (options->host_debug)
+        add(command, "-g");
+    add_all(command, &options->host_flags);
+    add(command, "-fno-lto"); // the stubs are read back from real assembly
+}
+
+static bool has_word(const Words *words, const char *prefix) {
+    for (size_t i = 0; i < words->count; i++)
+        if (strncmp(words->items[i], prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+static const char *replace_extension(Arena *arena, const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    size_t length = dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path);
+    return arena_printf(arena, "%.*s%s", (int)length, path, extension);
+}
+
+const char *toolchain_object_path(const Toolchain *toolchain, const Input *input) {
+    const char *slash = strrchr(input->path, '/'), *output = toolchain->session->options->output;
+    return output ? output : replace_extension(toolchain->session->arena, slash ? slash + 1 : input->path, ".o");
+}
+
+/* Left to itself, the compiler would name the rule and its file after our scratch file. */
+static void add_dependency_flags(Command *command, const Toolchain *toolchain, const Input *input) {
+    const Words *flags = &toolchain->session->options->dependency_flags;
+    const char *object = toolchain_object_path(toolchain, input);
+    add_all(command, flags);
+    if (flags->count > 0 && !has_word(flags, "-MF"))
+        add_pair(command, "-MF", replace_extension(command->arena, object, ".d"));
+    if (flags->count > 0 && !has_word(flags, "-MT") && !has_word(flags, "-MQ"))
+        add_pair(command, "-MQ", object);
+}
+
+static void add_preprocessing_flags(Command *command, const Toolchain *toolchain, const Input *input) {
+    const Options *options = toolchain->session->options;
+    add_each(command, "-D__MINICU__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0");
+    add_pair(command, "-isystem", toolchain->headers);
+    if (input->kind == INPUT_CUDA) {
+        add(command, "-D__CUDACC__");
+        add_pair(command, "-include", arena_printf(command->arena, "%scuda_runtime.h", toolchain->headers));
+    }
+    for (size_t i = 0; i < options->macros.count; i++)
+        add_pair(command, options->macros.items[i].undefine ? "-U" : "-D", options->macros.items[i].text);
+    for (size_t i = 0; i < options->include_folders.count; i++)
+        add_pair(command, "-I", options->include_folders.items[i]);
+    for (size_t i = 0; i < options->forced_includes.count; i++)
+        add_pair(command, "-include", options->forced_includes.items[i]);
+    add_dependency_flags(command, toolchain, input);
+}
+
+Words toolchain_preprocess(const Toolchain *toolchain, const Input *input, const char *source, bool is_quick,
+                           const char *output) {
+    Command command = start_command(toolchain, output);
+    add_compiling_flags(&command, toolchain->session->options, false);
+    add_preprocessing_flags(&command, toolchain, input);
+    if (is_quick) // the include guard of libstdc++'s Bessel functions and their kin: two thirds of a small compile
+        add(&command, "-D_GLIBCXX_BITS_SPECFUN_H");
+    if (source != input->path) {
+        const char *slash = strrchr(input->path, '/');
+        add_pair(&command, "-iquote",
+                 slash ? arena_strndup(command.arena, input->path, (size_t)(slash - input->path) + 1) : ".");
+    }
+    add_each(&command, "-E -dD -x c++");
+    add_file(&command, source);
+    return command.words;
+}
+
+Words toolchain_compile(const Toolchain *toolchain, const char *preprocessed, const char *output) {
+    Command command = start_command(toolchain, output);
+    add_compiling_flags(&command, toolchain->session->options, false);
+    add_each(&command, "-Wno-attributes -Wno-unused-parameter -S -x c++-cpp-output"); // both would be about our edits
+    add(&command, preprocessed);
+    return command.words;
+}
+
+Words toolchain_compile_c(const Toolchain *toolchain, const Input *input, const char *output) {
+    Command command = start_command(toolchain, output);
+    add_compiling_flags(&command, toolchain->session->options, true);
+    add_preprocessing_flags(&command, toolchain, input);
+    add_each(&command, "-S -x c");
+    add_file(&command, input->path);
+    return command.words;
+}
+
+Words toolchain_assemble(const Toolchain *toolchain, const char *assembly, const char *output) {
+    Command command = start_command(toolchain, output);
+    add_pair(&command, "-c", assembly);
+    return command.words;
+}
+
+Words toolchain_link(const Toolchain *toolchain, const Words *inputs, const char *output) {
+    const Options *options = toolchain->session->options;
+    Command command = start_command(toolchain, output);
+    add_all(&command, &options->host_flags);
+    for (size_t i = 0; i < inputs->count; i++)
+        add_file(&command, inputs->items[i]);
+    add_all(&command, &options->link_flags);
+    add(&command, toolchain->runtime);
+    add_each(&command, "-pthread -ldl -lm " MINICU_PROGRAM_LINK_FLAGS);
+    return command.words;
+}
+
+/* ---- Messages ---- */
+
+/* `line` is "file:12:5: error: message", with any of the place missing, or else is passed over. */
+static bool record_error(Session *session, char *line) {
+    static const char *const markers[] = {": fatal error: ", ": error: "};
+    for (size_t i = 0; i < COUNT_OF(markers); i++) {
+        char *marker = strstr(line, markers[i]);
+        if (!marker || line[0] == ' ') // an indented line quotes the source
+            continue;
+        *marker = '\0';
+        uint32_t row = 0, column = 0;
+        for (char *colon; !column && (colon = strrchr(line, ':')) && colon[1] >= '0' && colon[1] <= '9';
+             *colon = '\0') {
+            column = row;
+            row = (uint32_t)strtoul(colon + 1, NULL, 10);
+        }
+        if (row > 0)
+            session_record_error(session, line, row, column, marker + strlen(markers[i]));
+        return row > 0;
+    }
+    return false;
+}
+
+void toolchain_show(const Toolchain *toolchain, const Text *messages, bool has_failed) {
+    Session *session = toolchain->session;
+    fputs(text_string(messages), stderr);
+    size_t recorded = 0;
+    char *rest = arena_strdup(session->arena, text_string(messages));
+    for (char *line; has_failed && recorded < MAX_ERRORS && (line = strsep(&rest, "\n"));)
+        recorded += record_error(session, line);
+    if (has_failed && recorded == 0)
+        session_record_error(session, NULL, 0, 0, text_string(messages));
+}
+
+ExitCode toolchain_run(const Toolchain *toolchain, Words command) {
+    Text messages = {0};
+    ExitCode code = scratch_start(toolchain->session, &command);
+    if (code == EXIT_OK)
+        code = scratch_finish(toolchain->session, &messages);
+    if (code == EXIT_OK || code == EXIT_PROGRAM)
+        toolchain_show(toolchain, &messages, code != EXIT_OK);
+    return code;
+}

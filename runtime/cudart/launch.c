@@ -1,0 +1,246 @@
+/* Launches, the failures of launches that a program never reads, and what it may ask of a kernel. */
+#include "runtime/cudart/cudart.h"
+
+enum {
+    MAX_NESTED_LAUNCHES = 64,         // each within the arguments of the one before
+    DEFAULT_SHARED_LIMIT = 48 * 1024, // for a block, unless cudaFuncSetAttribute allows more
+    MAX_MESSAGE = 1024,
+};
+
+typedef struct Configuration {
+    MinicuPlace place;
+    dim3 grid, block;
+    size_t shared_bytes;
+    cudaStream_t stream;
+    bool is_used;
+} Configuration;
+
+/* The chevrons whose stubs have yet to return. An exception in the arguments leaves one behind, so this is a ring. */
+static _Thread_local struct {
+    Configuration ring[MAX_NESTED_LAUNCHES];
+    size_t depth;
+} pending;
+
+/* ---- Failed launches ---- */
+
+static void note_unread(Call *call, const char *kernel, const char *cause) {
+    Runtime *runtime = call->runtime;
+    for (size_t i = 0; i < runtime->unread.count; i++) {
+        UnreadLaunch *known = &runtime->unread.items[i];
+        if (known->place.file == call->place.file && known->place.line == call->place.line &&
+            pthread_equal(known->thread, pthread_self())) {
+            known->count++;
+            return;
+        }
+    }
+    UnreadLaunch launch = {call->place, arena_strdup(&runtime->arena, kernel), arena_strdup(&runtime->arena, cause),
+                           pthread_self(), 1};
+    VEC_PUSH(&runtime->arena, &runtime->unread, launch);
+}
+
+void launch_mark_read(Runtime *runtime) {
+    size_t kept = 0;
+    for (size_t i = 0; i < runtime->unread.count; i++)
+        if (!pthread_equal(runtime->unread.items[i].thread, pthread_self()))
+            runtime->unread.items[kept++] = runtime->unread.items[i];
+    runtime->unread.count = kept;
+}
+
+void launch_report_unread(Runtime *runtime) {
+    for (size_t i = 0; i < runtime->unread.count; i++) {
+        const UnreadLaunch *launch = &runtime->unread.items[i];
+        char message[MAX_MESSAGE];
+        snprintf(message, sizeof message, "the launch of '%s' failed, and the program never reads the error: %s",
+                 launch->kernel, launch->cause);
+        MinicuFinding finding = {
+            .kind = MINICU_FINDING_API,
+            .kernel = launch->kernel,
+            .place = launch->place,
+            .message = message,
+            .help = "the kernel did not run; check cudaGetLastError() after each launch",
+            .count = launch->count,
+        };
+        minicu_add_finding(runtime->context, &finding);
+    }
+    runtime->unread.count = 0;
+}
+
+/* ---- Launching ---- */
+
+static uint64_t dynamic_shared_limit(const Call *call, const Kernel *kernel, const MinicuKernelResources *resources) {
+    int allowed = kernel->on[call->device->ordinal].dynamic_shared;
+    if (allowed > 0)
+        return (uint64_t)allowed;
+    return resources->static_shared_size < DEFAULT_SHARED_LIMIT ? DEFAULT_SHARED_LIMIT - resources->static_shared_size
+                                                                : 0;
+}
+
+/* Finds the kernel on the call's device. */
+static MinicuKernel *prepare(Call *call, Kernel *kernel, const MinicuKernelResources **resources) {
+    MinicuKernel *core = kernel ? images_load_kernel(call, kernel) : NULL;
+    return core && call_check(call, minicu_kernel_resources(core, resources)) ? core : NULL;
+}
+
+static void start_kernel(Call *call, MinicuKernel *core, const MinicuLaunch *launch) {
+    Runtime *runtime = call->runtime;
+    if (runtime->output.length == 0)
+        runtime->output_launch = call->place;
+    arguments_inspect(call, minicu_kernel_info(core), launch->arguments);
+    MinicuStatus status = minicu_launch(core, launch);
+    runtime->launches += status == MINICU_OK || status == MINICU_ERROR_FAULT;
+    if (status == MINICU_ERROR_FAULT && call->device->info->kind == MINICU_DEVICE_CPU)
+        call_note_fault(call); // a GPU would hardly have begun
+    else if (!call_check(call, status))
+        runtime->guards.count = 0;
+}
+
+/* `is_silent`: with chevrons there is no result for the program to look at. */
+static void launch_kernel(Call *call, const void *stub, const Configuration *configuration, void **arguments,
+                          bool is_silent) {
+    const Device *current = call->device;
+    dim3 grid = configuration->grid, block = configuration->block;
+    MinicuLaunch launch = {.grid = {grid.x, grid.y, grid.z},
+                           .block = {block.x, block.y, block.z},
+                           .dynamic_shared = configuration->shared_bytes,
+                           .arguments = arguments};
+    if (!streams_find(call, configuration->stream, &launch.stream) || call->device->fault != cudaSuccess)
+        return;
+    if (call->device != current) {
+        call_mistake(call, cudaErrorInvalidResourceHandle, NULL,
+                     "the stream belongs to device %d, but the current device is %d", call->device->ordinal,
+                     current->ordinal);
+        return;
+    }
+    const MinicuKernelResources *resources = NULL;
+    Kernel *kernel = images_kernel(call, stub);
+    MinicuKernel *core = prepare(call, kernel, &resources);
+    if (!core)
+        return;
+    const MinicuKernelInfo *info = minicu_kernel_info(core);
+    launch.argument_count = info->parameter_count;
+    if (!call_require(call, arguments || info->parameter_count == 0))
+        return;
+
+    char cause[MAX_MESSAGE / 2];
+    uint64_t limit = dynamic_shared_limit(call, kernel, resources);
+    if (launch.dynamic_shared > limit) {
+        call_fail(call, cudaErrorInvalidValue);
+        snprintf(cause, sizeof cause, "it asks for %zu bytes of dynamic shared memory, and may have %" PRIu64,
+                 configuration->shared_bytes, limit);
+    } else {
+        start_kernel(call, core, &launch);
+        if (call->error != cudaSuccess)
+            snprintf(cause, sizeof cause, "%s", minicu_error_message(call->runtime->context));
+    }
+    if (is_silent && call->error != cudaSuccess && call->device->fault == cudaSuccess)
+        note_unread(call, info->source_name, cause);
+}
+
+void __minicu_begin_launch(const char *file, int line, dim3 grid, dim3 block, size_t shared_bytes,
+                           cudaStream_t stream) {
+    pending.ring[++pending.depth % MAX_NESTED_LAUNCHES] =
+        (Configuration){{.file = file, .line = (uint32_t)line}, grid, block, shared_bytes, stream, false};
+}
+
+void __minicu_launch(const void *stub, void **arguments) {
+    Configuration *configuration = &pending.ring[pending.depth % MAX_NESTED_LAUNCHES];
+    Call call;
+    bool may_go_on = call_begin(&call, "the launch");
+    if (pending.depth == 0 || configuration->is_used) {
+        const Kernel *kernel = images_kernel(&call, stub);
+        call_mistake(&call, cudaErrorMissingConfiguration, NULL, "the kernel '%s' is called with no <<<grid, block>>>",
+                     kernel ? kernel->name : "");
+    } else {
+        configuration->is_used = true;
+        call.place = configuration->place;
+        if (may_go_on)
+            launch_kernel(&call, stub, configuration, arguments, true);
+    }
+    call_end(&call);
+}
+
+void __minicu_end_launch(void) {
+    const Configuration *configuration = &pending.ring[pending.depth-- % MAX_NESTED_LAUNCHES];
+    if (configuration->is_used)
+        return;
+    Call call;
+    call_begin_query(&call, "the launch");
+    call.place = configuration->place;
+    call_mistake(&call, cudaErrorInvalidDeviceFunction, NULL,
+                 "this launches a host function, which ran once on the host; a kernel is declared __global__");
+    call_end(&call);
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+    Call call;
+    if (call_begin(&call, __func__))
+        launch_kernel(&call, kernel, &(Configuration){call.place, grid, block, shared_bytes, stream, true}, arguments,
+                      false);
+    return call_end(&call);
+}
+
+/* ---- A kernel's attributes ---- */
+
+static void describe_kernel(Call *call, Kernel *kernel, struct cudaFuncAttributes *attributes) {
+    const MinicuKernelResources *resources = NULL;
+    if (!prepare(call, kernel, &resources))
+        return;
+    const Device *device = call->device;
+    *attributes = (struct cudaFuncAttributes){
+        .sharedSizeBytes = resources->static_shared_size,
+        .constSizeBytes = resources->constant_size,
+        .localSizeBytes = resources->local_size,
+        .maxThreadsPerBlock = (int)resources->max_threads_per_block,
+        .numRegs = (int)resources->registers,
+        .ptxVersion = minicu_module_info(kernel->image->modules[device->ordinal])->target,
+        .binaryVersion = 10 * device->info->compute_major + device->info->compute_minor,
+        .maxDynamicSharedSizeBytes = (int)dynamic_shared_limit(call, kernel, resources),
+        .preferredShmemCarveout = cudaSharedmemCarveoutDefault,
+    };
+}
+
+cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attributes, const void *kernel) {
+    Call call;
+    if (call_begin(&call, __func__) && call_require(&call, attributes))
+        describe_kernel(&call, images_kernel(&call, kernel), attributes);
+    return call_end(&call);
+}
+
+static void allow_dynamic_shared(Call *call, Kernel *kernel, int bytes) {
+    const MinicuKernelResources *resources = NULL;
+    if (prepare(call, kernel, &resources) &&
+        call_require(call, bytes >= 0 && resources->static_shared_size + (uint64_t)bytes <=
+                                             call->device->info->max_shared_per_block))
+        kernel->on[call->device->ordinal].dynamic_shared = bytes;
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, enum cudaFuncAttribute attribute, int value) {
+    Call call;
+    Kernel *found;
+    if (call_begin(&call, __func__) && (found = images_kernel(&call, kernel))) {
+        if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize)
+            allow_dynamic_shared(&call, found, value);
+        else // a hint
+            call_require(&call, attribute == cudaFuncAttributePreferredSharedMemoryCarveout);
+    }
+    return call_end(&call);
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config) {
+    Call call;
+    if (call_begin(&call, __func__) && images_kernel(&call, kernel)) // a hint
+        call_require(&call, config <= cudaFuncCachePreferEqual);
+    return call_end(&call);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int block_size,
+                                                          size_t shared_bytes) {
+    Call call;
+    const MinicuKernelResources *resources = NULL;
+    MinicuKernel *core;
+    if (call_begin(&call, __func__) && call_require(&call, blocks && block_size > 0) &&
+        (core = prepare(&call, images_kernel(&call, kernel), &resources)))
+        call_check(&call, minicu_kernel_occupancy(core, (uint32_t)block_size, shared_bytes, blocks));
+    return call_end(&call);
+}
