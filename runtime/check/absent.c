@@ -28,10 +28,9 @@ static bool count_again(CheckedLaunch *launch, const char *help) {
 
 /* ---- Barriers ---- */
 
-void absent_barrier_arrive(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *actor, uint32_t barrier,
-                           MinicuPlace place) {
+void absent_barrier_arrive(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *actor, uint32_t barrier) {
     block->is_counted[barrier] = order_barrier_has_count(launch->event->sites[actor->site].instruction);
-    block->barrier_places[barrier] = place;
+    block->barrier_places[barrier] = launch->event->sites[actor->users_site].place;
 }
 
 void absent_barrier_release(CheckedLaunch *launch, const BlockAbsence *block, const CpuActor *actor, uint32_t barrier) {
@@ -65,11 +64,11 @@ void absent_barrier_release(CheckedLaunch *launch, const BlockAbsence *block, co
 /* ---- Shuffles ---- */
 
 static void report_shuffle(CheckedLaunch *launch, const CpuActor *actor, const CpuWarpSync *sync, unsigned lane,
-                           MinicuPlace place, bool is_direct, unsigned absent) {
+                           bool is_direct, unsigned absent) {
     static const char help[] = "a lane that takes no part gives an undefined value: keep all lanes that are read in "
                                "the shuffle and in its mask, with a neutral value such as 0 where they have no data";
-    const CpuSite *site = &launch->event->sites[actor->site];
-    ShuffleUse use = usage_of_shuffle(site->function, site->instruction);
+    const CpuSite *users = &launch->event->sites[actor->users_site];
+    ShuffleUse use = usage_of_shuffle(users->function, users->instruction);
     if (use == SHUFFLE_USED_IF || count_again(launch, help))
         return;
     const char *why = "has returned";
@@ -82,7 +81,7 @@ static void report_shuffle(CheckedLaunch *launch, const CpuActor *actor, const C
                        (MinicuFinding){
                            .kind = MINICU_FINDING_BARRIER,
                            .severity = use == SHUFFLE_USED_ALWAYS ? MINICU_SEVERITY_ERROR : MINICU_SEVERITY_WARNING,
-                           .place = place,
+                           .place = users->place,
                            .message = arena_printf(&launch->arena, "%s shuffles in a value %s lane %u, which %s", who,
                                                    is_direct ? "from" : "that came from", absent, why),
                            .help = help,
@@ -92,8 +91,7 @@ static void report_shuffle(CheckedLaunch *launch, const CpuActor *actor, const C
 
 /* In a reduction over some lanes, the upper ones read lanes that take no part, and nobody wants their sums. So garbage
  * is followed from step to step, and is a mistake only once it reaches the lowest lane, which gathers the result. */
-void absent_shuffle(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *actor, const CpuWarpSync *sync,
-                    MinicuPlace place) {
+void absent_shuffle(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *actor, const CpuWarpSync *sync) {
     WarpAbsence *warp = &block->warps[actor->warp];
     if (actor->lanes == UINT32_MAX) {
         warp->distance = 0;
@@ -115,7 +113,7 @@ void absent_shuffle(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *
     }
 
     if (!lanes_have(actor->lanes, source) && mode != PTX_MODE_UP)
-        report_shuffle(launch, actor, sync, lowest, place, true, source);
+        report_shuffle(launch, actor, sync, lowest, true, source);
     else if (distance && lanes_have(warp->spoiled_before, source))
-        report_shuffle(launch, actor, sync, lowest, place, false, warp->first_absent);
+        report_shuffle(launch, actor, sync, lowest, false, warp->first_absent);
 }

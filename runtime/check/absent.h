@@ -24,12 +24,8 @@ typedef struct BlockAbsence {
 void absent_block_begin(CheckedLaunch *launch, BlockAbsence *block);
 
 void absent_exit(BlockAbsence *block, const CpuActor *actor);
-
-/* `place` is where the actor is in the user's source. */
-void absent_barrier_arrive(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *actor, uint32_t barrier,
-                           MinicuPlace place);
+void absent_barrier_arrive(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *actor, uint32_t barrier);
 void absent_barrier_release(CheckedLaunch *launch, const BlockAbsence *block, const CpuActor *actor, uint32_t barrier);
-void absent_shuffle(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *actor, const CpuWarpSync *sync,
-                    MinicuPlace place);
+void absent_shuffle(CheckedLaunch *launch, BlockAbsence *block, const CpuActor *actor, const CpuWarpSync *sync);
 
 #endif

@@ -37,10 +37,6 @@ static Block *block_of(Checker *checker, const CpuActor *actor) {
     return launch->limit_reached ? NULL : checker->blocks.items[actor->slot];
 }
 
-static MinicuPlace place_of(const Checker *checker, const CpuActor *actor) {
-    return checker->launch.event->sites[actor->site].place;
-}
-
 /* ---- The host ---- */
 
 static void on_allocate(CpuObserver *self, Allocation *allocation) {
@@ -116,7 +112,7 @@ static void on_access(CpuObserver *self, const CpuActor *actor, const CpuAccess 
     Block *block = block_of(checker, actor);
     if (!block || (!is_common && region->space != PTX_SPACE_LOCAL))
         return;
-    AccessSite *site = launch_access_site(&checker->launch, actor->site, place_of(checker, actor), access->kind);
+    AccessSite *site = launch_access_site(&checker->launch, actor, access->kind);
     if (!site)
         return;
     uninit_access(&checker->uninit_reads, &block->writes, actor, site, access);
@@ -139,7 +135,7 @@ static void on_warp_sync(CpuObserver *self, const CpuActor *actor, const CpuWarp
         return;
     order_warp_sync(&checker->order, &block->order, actor, sync);
     if (sync->source)
-        absent_shuffle(&checker->launch, &block->absence, actor, sync, place_of(checker, actor));
+        absent_shuffle(&checker->launch, &block->absence, actor, sync);
 }
 
 static void on_barrier_arrive(CpuObserver *self, const CpuActor *actor, uint32_t barrier) {
@@ -148,7 +144,7 @@ static void on_barrier_arrive(CpuObserver *self, const CpuActor *actor, uint32_t
     if (!block)
         return;
     order_barrier_arrive(&checker->order, &block->order, actor, barrier);
-    absent_barrier_arrive(&checker->launch, &block->absence, actor, barrier, place_of(checker, actor));
+    absent_barrier_arrive(&checker->launch, &block->absence, actor, barrier);
 }
 
 static void on_barrier_release(CpuObserver *self, const CpuActor *actor, uint32_t barrier) {

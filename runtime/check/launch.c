@@ -58,32 +58,33 @@ static Strength strength_of(const PtxInstruction *instruction, CpuAccessKind kin
     return instruction->order == PTX_ORDER_VOLATILE ? STRENGTH_VOLATILE : STRENGTH_ATOMIC;
 }
 
-AccessSite *launch_access_site(CheckedLaunch *launch, uint32_t site, MinicuPlace place, CpuAccessKind kind) {
-    for (AccessSite *known = launch->access_site_at[site]; known; known = known->other_call)
-        if (known->place.line == place.line && known->place.column == place.column && known->place.file == place.file)
+AccessSite *launch_access_site(CheckedLaunch *launch, const CpuActor *actor, CpuAccessKind kind) {
+    for (AccessSite *known = launch->access_site_at[actor->site]; known; known = known->other_call)
+        if (known->users_site == actor->users_site)
             return known;
     if (launch->access_sites.count == MAX_ACCESS_SITES) {
         launch->limit_reached = arena_printf(&launch->arena, "its code has over %d memory accesses", MAX_ACCESS_SITES);
         return NULL;
     }
 
-    const CpuSite *code = &launch->event->sites[site];
-    const FunctionUsage **function = &launch->usage_of[code->function->index];
+    const CpuSite *code = &launch->event->sites[actor->site], *users = &launch->event->sites[actor->users_site];
+    const FunctionUsage **function = &launch->usage_of[users->function->index];
     if (!*function)
-        *function = usage_analyze(&launch->arena, code->function);
-    Usage usage = usage_of(*function, code->instruction);
+        *function = usage_analyze(&launch->arena, users->function);
+    Usage usage = usage_of(*function, users->instruction, code->instruction);
 
     AccessSite *access = arena_alloc(&launch->arena, sizeof *access);
     *access = (AccessSite){
         .index = (uint32_t)launch->access_sites.count,
         .instruction = code->instruction,
-        .place = place,
+        .users_site = actor->users_site,
+        .place = users->place,
         .kind = kind == CPU_TEXTURE ? CPU_LOAD : kind,
         .strength = strength_of(code->instruction, kind, usage),
         .usage = usage,
-        .other_call = launch->access_site_at[site],
+        .other_call = launch->access_site_at[actor->site],
     };
-    launch->access_site_at[site] = access;
+    launch->access_site_at[actor->site] = access;
     VEC_PUSH(&launch->arena, &launch->access_sites, access);
     return access;
 }

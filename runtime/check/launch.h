@@ -23,7 +23,8 @@ enum { ACCESS_SITE_BITS = 18, MAX_ACCESS_SITES = 1 << ACCESS_SITE_BITS };
 typedef struct AccessSite {
     uint32_t index; // in CheckedLaunch.access_sites
     const PtxInstruction *instruction;
-    MinicuPlace place;
+    uint32_t users_site;
+    MinicuPlace place; // of that
     CpuAccessKind kind;
     Strength strength;
     Usage usage;
@@ -59,8 +60,8 @@ void launch_finish(CheckedLaunch *launch);
 /* Zeroed memory whose amount the kernel decides. NULL, with `limit_reached` set, if max-memory leaves too little. */
 void *launch_allocate(CheckedLaunch *launch, uint64_t size);
 
-/* The access at `site`, which is blamed on `place`. NULL, with `limit_reached` set, if there are too many. */
-AccessSite *launch_access_site(CheckedLaunch *launch, uint32_t site, MinicuPlace place, CpuAccessKind kind);
+/* The access that the actor makes. NULL, with `limit_reached` set, if there are too many. */
+AccessSite *launch_access_site(CheckedLaunch *launch, const CpuActor *actor, CpuAccessKind kind);
 
 /* The lanes that warp number `warp` starts with. */
 CpuLanes launch_lanes_of_warp(const CheckedLaunch *launch, uint32_t warp);

@@ -180,16 +180,26 @@ static uint32_t needed_bytes(const FunctionUsage *usage, const PtxInstruction *l
     return needed;
 }
 
-Usage usage_of(const FunctionUsage *usage, const PtxInstruction *instruction) {
+/* The instruction whose first operand gets the result of `users`, or NULL. For a call, that is the load after it. */
+static const PtxInstruction *receiver_of(const PtxInstruction *users) {
+    if (users->opcode == PTX_OP_CALL)
+        return users[1].opcode == PTX_OP_LD && users[1].space == PTX_SPACE_PARAM ? users + 1 : NULL;
+    return users->opcode == PTX_OP_RED ? NULL : users;
+}
+
+Usage usage_of(const FunctionUsage *usage, const PtxInstruction *users, const PtxInstruction *instruction) {
     if (instruction->opcode == PTX_OP_ST)
         return (Usage){0};
-    unsigned uses = instruction->opcode == PTX_OP_RED ? 0 : uses_of(usage, &instruction->operands[0]);
+    const PtxInstruction *receiver = receiver_of(users);
+    unsigned uses = receiver ? uses_of(usage, &receiver->operands[0]) : 0;
     Usage result = {
         .is_used = uses != 0,
         .is_tested = (uses & (USE_COMPARED | USE_RETURNED)) != 0,
         .is_only_tested = uses == USE_COMPARED,
     };
-    if (instruction->opcode == PTX_OP_LD) {
+    if (instruction->opcode == PTX_OP_LD && instruction != users) {
+        result.needed_bytes = (uses & (USE_COMPARED | USE_COMPUTED)) != 0; // as from __ldg, but not from memcpy
+    } else if (instruction->opcode == PTX_OP_LD) {
         result.needed_bytes = needed_bytes(usage, instruction);
         result.is_polled = instruction->order == PTX_ORDER_VOLATILE && result.is_tested &&
                            (!(uses & (USE_COPIED | USE_COMPUTED)) || is_in_spin_loop(usage->function, instruction));
@@ -228,7 +238,10 @@ static bool is_followed(const Followed *followed, const PtxOperand *operand) {
 }
 
 /* Follows the result as far as the next branch. */
-ShuffleUse usage_of_shuffle(const PtxFunction *function, const PtxInstruction *shuffle) {
+ShuffleUse usage_of_shuffle(const PtxFunction *function, const PtxInstruction *users) {
+    const PtxInstruction *shuffle = receiver_of(users);
+    if (!shuffle)
+        return SHUFFLE_USED_IF;
     Followed followed = {0};
     follow(&followed, &shuffle->operands[0]);
     ShuffleUse use = SHUFFLE_USED_IF;

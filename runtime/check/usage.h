@@ -21,8 +21,8 @@ typedef struct Usage {
 
 const FunctionUsage *usage_analyze(Arena *arena, const PtxFunction *function);
 
-/* `instruction` is a memory access of that function. */
-Usage usage_of(const FunctionUsage *usage, const PtxInstruction *instruction);
+/* `users` is an instruction of that function: `access` itself, or the call of a toolkit function that makes it. */
+Usage usage_of(const FunctionUsage *usage, const PtxInstruction *users, const PtxInstruction *access);
 
 /* Whether a shuffle's result counts, whatever lane it came from. */
 typedef enum ShuffleUse {
@@ -31,6 +31,7 @@ typedef enum ShuffleUse {
     SHUFFLE_USED_ALWAYS
 } ShuffleUse;
 
-ShuffleUse usage_of_shuffle(const PtxFunction *function, const PtxInstruction *shuffle);
+/* `users` is the shuffle, or likewise a call. */
+ShuffleUse usage_of_shuffle(const PtxFunction *function, const PtxInstruction *users);
 
 #endif
