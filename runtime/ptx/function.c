@@ -90,6 +90,21 @@ void ptx_use_function(Function *function, PtxSpan span) {
         function->first_use = span;
 }
 
+static void check_signature(Reader *r, PtxSpan name, bool is_kernel) {
+    const Signature *s = &r->signature;
+    if (!is_kernel && (s->max_threads[0] || s->required_threads[0]))
+        ptx_fail(r, name, "only a kernel can have .maxntid or .reqntid");
+    if (s->max_threads[0] && s->required_threads[0])
+        ptx_fail(r, name, "a kernel cannot have both .maxntid and .reqntid");
+    if (s->results.count > 1 && s->results.items[1]->space == PTX_SPACE_PARAM)
+        ptx_fail(r, s->results.items[1]->span, "a function with several results must return them in .reg");
+    const PtxFunction *function = &r->function->public;
+    uint32_t room = r->module->version >= 81 ? KERNEL_PARAMETER_BYTES : OLD_KERNEL_PARAMETER_BYTES;
+    if (is_kernel && function->param_size > room)
+        ptx_fail(r, name, "the parameters of '%s' take %u bytes; a kernel has room for %u", function->name,
+                 function->param_size, room);
+}
+
 static void declare_parameters(Reader *r, const VariableVec *list, bool are_results) {
     for (size_t i = 0; i < list->count; i++) {
         PtxVariable *parameter = list->items[i];
@@ -119,10 +134,7 @@ void ptx_begin_function(Reader *r, Linkage linkage, PtxSpan name, bool is_kernel
     function->is_defined = true;
     function->span = name;
     adopt_signature(r, function);
-    uint32_t room = r->module->version >= 81 ? KERNEL_PARAMETER_BYTES : OLD_KERNEL_PARAMETER_BYTES;
-    if (is_kernel && function->param_size > room)
-        ptx_fail(r, name, "the parameters of '%s' take %u bytes; a kernel has room for %u", function->name,
-                 function->param_size, room);
+    check_signature(r, name, is_kernel);
     if (r->signature.cluster.line)
         ptx_refuse(r, r->function, r->signature.cluster, "'%s' is not supported on the CPU device (clusters)",
                    ptx_spell(r, r->signature.cluster));

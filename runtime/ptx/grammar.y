@@ -70,10 +70,7 @@ module: version target address_size items ;
 
 version: VERSION FLOAT                               { ptx_set_version(r, @FLOAT); } ;
 target: TARGET names                                 { ptx_set_target(r, $names); } ;
-address_size:
-  %empty                                             { ptx_set_address_size(r, r->module->target_span, 32); }
-| ADDRESS_SIZE INTEGER                               { ptx_set_address_size(r, @$, ptx_small_integer(r, @INTEGER)); }
-;
+address_size: %empty | ADDRESS_SIZE INTEGER          { ptx_set_address_size(r, @INTEGER); } ;
 
 items: %empty | items item ;
 item: declaration | function | debugging | pragma
@@ -84,7 +81,7 @@ debugging:
   FILE INTEGER STRING file_details                   { ptx_add_file(r, @INTEGER, @STRING); }
 | SECTION SKIPPED
 ;
-file_details: %empty | ',' INTEGER ',' INTEGER ;
+file_details: %empty | ',' INTEGER | ',' INTEGER ',' INTEGER ;
 
 pragma: PRAGMA strings ';' ;
 strings: STRING | strings ',' STRING ;
@@ -140,14 +137,18 @@ heading:
 | FUNC signature results                             { $$ = false; }
 ;
 signature: %empty                                    { ptx_begin_signature(r); } ;
-results: %empty | in_results '(' parameters ')'      { r->signature.in_results = false; } ;
+results: %empty | in_results parenthesized           { r->signature.in_results = false; } ;
 in_results: %empty                                   { r->signature.in_results = true; } ;
 
-parameter_list: %empty | '(' ')' | '(' parameters ')' ;
+parameter_list: %empty | parenthesized ;
+parenthesized: '(' ')' | '(' parameters ')' ;
 parameters: parameter | parameters ',' parameter ;
-parameter: parameter_space specifiers pointer shape  { ptx_end_parameter(r); } ;
+parameter: parameter_space specifiers details shape  { ptx_end_parameter(r); } ;
 parameter_space: SPACE                               { ptx_begin_declaration(r, LINKAGE_NONE, $SPACE); } ;
-pointer: %empty | PTR pointee_space pointee_align    { r->specifiers.is_pointer = true; } ;
+details: %empty
+| alignment                                          { r->specifiers.align = $alignment; }
+| PTR pointee_space pointee_align                    { r->specifiers.is_pointer = true; }
+;
 pointee_space: %empty | SPACE ;
 pointee_align: %empty | alignment ;
 

@@ -57,9 +57,9 @@ void ptx_set_target(Reader *r, TermVec names) {
     }
 }
 
-void ptx_set_address_size(Reader *r, PtxSpan span, uint32_t bits) {
-    if (bits != 64)
-        ptx_fail(r, span, "'.address_size 64' must follow '.target': drivers no longer load 32-bit PTX");
+void ptx_set_address_size(Reader *r, PtxSpan bits) {
+    if (ptx_small_integer(r, bits) != 64)
+        ptx_fail(r, bits, "the address size must be 64: drivers no longer load 32-bit PTX");
 }
 
 void ptx_require(Reader *r, PtxSpan span, const char *what, uint32_t target, uint32_t version) {

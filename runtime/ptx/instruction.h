@@ -133,9 +133,6 @@ typedef enum {
     PTX_OP_ATOM,     // d, [a], b and, for cas, c; d may be a sink
     PTX_OP_RED,      // [a], b
     PTX_OP_TEX,      // d, [texture, {coordinates}]: d is a vector of 4 of `type`, coordinates are of `source_type`
-    PTX_OP_ALLOCA,   // d, size and perhaps an alignment
-    PTX_OP_STACKSAVE,
-    PTX_OP_STACKRESTORE,
 
     /* Warps and blocks. */
     PTX_OP_ACTIVEMASK,
@@ -232,8 +229,7 @@ typedef enum {
     PTX_MODE_ARRIVE,
     PTX_MODE_REDUCE, // bar
     PTX_MODE_1D,
-    PTX_MODE_2D,
-    PTX_MODE_3D, // tex
+    PTX_MODE_2D, // tex
     PTX_MODE_F4E,
     PTX_MODE_B4E,
     PTX_MODE_RC8,

@@ -24,6 +24,10 @@ static bool has_sizes(const PtxVariable *const *list, uint32_t count, const char
 
 static void check_undefined(Reader *r, Function *function) {
     const PtxFunction *f = &function->public;
+    if (f->is_kernel)
+        ptx_fail(r, f->span, "'%s' is declared but never defined", f->name);
+    if (function->first_use.line == 0)
+        return;
     for (size_t i = 0; i < COUNT_OF(system_calls); i++) {
         if (strcmp(f->name, system_calls[i].name) != 0)
             continue;
@@ -69,7 +73,7 @@ void ptx_link(Reader *r) {
     const PtxFunction **functions = arena_alloc_array(r->arena, r->functions.count, sizeof *functions);
     for (size_t i = 0; i < r->functions.count; i++) {
         Function *function = r->functions.items[i];
-        if (r->mode == PTX_READ_ALL && !function->public.is_defined && function->first_use.line)
+        if (r->mode == PTX_READ_ALL && !function->public.is_defined)
             check_undefined(r, function);
         functions[i] = &function->public;
     }

@@ -264,9 +264,14 @@ PtxOperand ptx_vector(Reader *r, const PtxInstruction *in, const Term *term, Ptx
 
 static void check_variable_access(Reader *r, const PtxInstruction *in, const Term *base, const Symbol *symbol) {
     const PtxVariable *variable = symbol->variable;
-    if (in->space != variable->space && (in->space != PTX_SPACE_GENERIC || variable->space == PTX_SPACE_PARAM))
+    bool is_atomic = in->opcode == PTX_OP_ATOM || in->opcode == PTX_OP_RED;
+    bool may_be_generic = variable->space == PTX_SPACE_GLOBAL || variable->space == PTX_SPACE_SHARED ||
+                          (variable->space == PTX_SPACE_LOCAL && !is_atomic);
+    if (in->space != variable->space && (in->space != PTX_SPACE_GENERIC || !may_be_generic))
         ptx_fail(r, base->name, "'%s' is in .%s, which does not match '%s'", variable->name,
                  ptx_space_name(variable->space), in->name);
+    if (variable->space == PTX_SPACE_PARAM && !variable->is_parameter && in->guard)
+        ptx_fail(r, base->name, "an access to '%s', which carries a call's value, cannot have a guard", variable->name);
     if (variable->is_parameter && in->opcode == PTX_OP_ST && !symbol->is_result)
         ptx_fail(r, base->name, "the parameter '%s' cannot be written", variable->name);
     if (variable->is_parameter && in->opcode == PTX_OP_LD && symbol->is_result)
@@ -274,6 +279,8 @@ static void check_variable_access(Reader *r, const PtxInstruction *in, const Ter
 }
 
 static PtxOperand address_register(Reader *r, const PtxInstruction *in, const Term *base, Symbol *reg) {
+    if (in->opcode == PTX_OP_ST && in->space == PTX_SPACE_PARAM)
+        ptx_fail(r, base->name, "'%s' needs the name of a .param variable, not a register", in->name);
     bool needs_64_bits = in->space == PTX_SPACE_GENERIC || in->space == PTX_SPACE_GLOBAL;
     unsigned size = ptx_type_size(reg->type);
     if (reg->vector > 1 || ptx_type_is_float(reg->type) || size > 8 || size < (needs_64_bits ? 8 : 2))

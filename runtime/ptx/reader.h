@@ -183,7 +183,7 @@ bool ptx_type_is_integer(PtxType type); // .u8 to .s64
 /* header.c */
 void ptx_set_version(Reader *r, PtxSpan number);
 void ptx_set_target(Reader *r, TermVec names);
-void ptx_set_address_size(Reader *r, PtxSpan span, uint32_t bits);
+void ptx_set_address_size(Reader *r, PtxSpan bits);
 /* Fails unless the module's .target and .version are at least these. */
 void ptx_require(Reader *r, PtxSpan span, const char *what, uint32_t target, uint32_t version);
 

@@ -85,7 +85,7 @@ string   \"([^"\\\r\n]|\\[^\r\n])*\"
 0[fF]{hex}{8}|0[dD]{hex}{16}   { return TOKEN_FLOAT; }
 ([0-9]+\.[0-9]*|\.[0-9]+){exponent}?|[0-9]+{exponent} { return TOKEN_FLOAT; }
 ([0-9]+|0[xX]{hex}+|0[bB][01]+)U? { return TOKEN_INTEGER; }
-[0-9]{follow}+                 { ptx_fail(yyextra, *yylloc, "malformed number '%s'", yytext); }
+[0-9]+(\.[0-9]*)?{follow}+           { ptx_fail(yyextra, *yylloc, "malformed number '%s'", yytext); }
 {string}                       { return TOKEN_STRING; }
 {name}{suffix}*                { return TOKEN_NAME; } /* a whole mnemonic, or %tid.x, is one token */
 {suffix}                       { return TOKEN_DIRECTIVE; }

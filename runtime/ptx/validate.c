@@ -21,7 +21,7 @@ static PtxOperand maybe_pair(Reader *r, const PtxInstruction *in, const Term *te
         return ptx_scalar(r, in, term, type, allow);
     PtxOperand *elements, pair = ptx_compound(r, PTX_OPERAND_PAIR, type, 2, &elements);
     elements[0] = ptx_scalar(r, in, &term->items.items[0], type, allow);
-    elements[1] = ptx_scalar(r, in, &term->items.items[1], PTX_PRED, allow);
+    elements[1] = ptx_scalar(r, in, &term->items.items[1], PTX_PRED, ALLOW_SINK);
     return pair;
 }
 
@@ -60,9 +60,7 @@ static PtxOperand move_operand(Reader *r, const PtxInstruction *in, const Term *
 static PtxOperand texture_operand(Reader *r, const PtxInstruction *in, const Term *term) {
     if (term->kind != TERM_ADDRESS || term->items.count < 2)
         ptx_fail(r, term->span, "'%s' needs '[texture, {coordinates}]' here", in->name);
-    if (term->items.count > 2)
-        ptx_refuse(r, r->function, term->span, "'%s' with a sampler is not supported on the CPU device", in->name);
-    const Term *coordinates = &term->items.items[term->items.count - 1];
+    const Term *coordinates = &term->items.items[1];
     uint32_t length = in->mode == PTX_MODE_1D ? 1 : 2;
     if (ptx_vector_length(r, coordinates) == 4) // old code pads every geometry
         length = 4;
@@ -135,13 +133,24 @@ static void check_barrier(Reader *r, const PtxInstruction *in) {
         ptx_fail(r, r->operands.items[first].span, "barriers are numbered from 0 to %d", BARRIER_COUNT - 1);
     if (count > 1 && threads->kind == PTX_OPERAND_IMMEDIATE && threads->bits % WARP_SIZE != 0)
         ptx_fail(r, r->operands.items[first + 1].span, "a barrier's thread count must be a multiple of %d", WARP_SIZE);
+    if (in->mode == PTX_MODE_ARRIVE && threads->kind == PTX_OPERAND_IMMEDIATE && threads->bits == 0)
+        ptx_fail(r, r->operands.items[1].span, "'%s' needs a thread count that is not 0", in->name);
+}
+
+/* The last `count` operands are bytes. */
+static void check_bytes(Reader *r, const PtxInstruction *in, uint32_t count) {
+    for (uint32_t i = in->operand_count - count; i < in->operand_count; i++)
+        if (in->operands[i].kind == PTX_OPERAND_IMMEDIATE && in->operands[i].bits > UINT8_MAX)
+            ptx_fail(r, r->operands.items[i].span, "'%s' needs a constant from 0 to 255 here", in->name);
 }
 
 static void check_constants(Reader *r, const PtxInstruction *in) {
     if (in->opcode == PTX_OP_BAR)
         check_barrier(r, in);
-    if (in->opcode == PTX_OP_LOP3 && in->operands[4].bits > UINT8_MAX)
-        ptx_fail(r, r->operands.items[4].span, "the table of 'lop3' must be from 0 to 255");
+    if (in->opcode == PTX_OP_BFE || in->opcode == PTX_OP_BFI)
+        check_bytes(r, in, 2);
+    if (in->opcode == PTX_OP_LOP3)
+        check_bytes(r, in, 1);
 }
 
 static const Form *choose_form(Reader *r, const Mnemonic *m, PtxSpan span) {
@@ -166,6 +175,15 @@ static void resolve_operands(Reader *r, PtxInstruction *in, const Form *form) {
     check_constants(r, in);
 }
 
+static const char *missing_in_texture_fetch(const Reader *r) {
+    const Term *operands = r->operands.items;
+    if (r->operands.count < 2)
+        return NULL;
+    if (r->operands.count > 2 || operands[0].kind == TERM_OTHER || operands[1].items.count > 2)
+        return "samplers, offsets, depths and residency";
+    return NULL;
+}
+
 void ptx_add_instruction(Reader *r, const Term *guard, PtxSpan mnemonic) {
     ptx_check_memory(r, mnemonic);
     const Mnemonic *m = ptx_decode_mnemonic(r, mnemonic);
@@ -178,12 +196,15 @@ void ptx_add_instruction(Reader *r, const Term *guard, PtxSpan mnemonic) {
             ptx_fail(r, guard->span, "a guard must be a predicate register");
         in.guard = arena_copy(r->arena, &predicate, sizeof predicate);
     }
-    if (m->missing)
-        ptx_refuse(r, r->function, mnemonic, "'%s' is not supported on the CPU device (%s)", in.name, m->missing);
-    else if (in.opcode == PTX_OP_CALL)
+    const char *missing = in.opcode == PTX_OP_TEX ? missing_in_texture_fetch(r) : m->missing;
+    if (missing) {
+        in.opcode = PTX_OP_UNSUPPORTED;
+        ptx_refuse(r, r->function, mnemonic, "'%s' is not supported on the CPU device (%s)", in.name, missing);
+    } else if (in.opcode == PTX_OP_CALL) {
         ptx_resolve_call(r, &in);
-    else
+    } else {
         resolve_operands(r, &in, choose_form(r, m, mnemonic));
+    }
     VEC_PUSH(&r->scratch, &r->instructions, in);
     r->operands.count = 0;
 }

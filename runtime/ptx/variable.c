@@ -80,6 +80,10 @@ static PtxVariable *new_variable(Reader *r) {
         .relocations = d->relocations.items,
         .relocation_count = (uint32_t)d->relocations.count,
     };
+    if (variable->size == 0 && s->space == PTX_SPACE_PARAM)
+        ptx_fail_as(r, PTX_ERROR_UNSUPPORTED, d->name, "a .param array of no length is not supported");
+    if (variable->size == 0 && variable->is_extern && s->space != PTX_SPACE_SHARED)
+        ptx_fail(r, d->name, "'%s' is declared but never defined", variable->name);
     if (variable->size == 0 && !variable->is_extern)
         ptx_fail(r, d->name, "'%s' has no length, and is not .extern", variable->name);
     return variable;
@@ -165,7 +169,9 @@ void ptx_end_parameter(Reader *r) {
     ptx_check_memory(r, name);
     if (r->specifiers.space != PTX_SPACE_PARAM && r->specifiers.space != PTX_SPACE_REG)
         ptx_fail(r, name, "a parameter must be in .param or .reg");
-    if (r->specifiers.space == PTX_SPACE_REG && r->specifiers.vector > 1)
+    if (r->specifiers.space == PTX_SPACE_PARAM && r->specifiers.vector > 1)
+        ptx_fail(r, name, "a .param cannot be a vector; make it an array");
+    if (r->specifiers.vector > 1)
         ptx_fail_as(r, PTX_ERROR_UNSUPPORTED, name, "a vector register as a parameter is not supported");
     VariableVec *list = r->signature.in_results ? &r->signature.results : &r->signature.params;
     const PtxVariable *previous = list->count ? list->items[list->count - 1] : NULL;
