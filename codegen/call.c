@@ -23,19 +23,21 @@ LLVMValueRef lower_call(Generator *g, const Expr *expr, const Place *destination
     LLVMValueRef callee = expr->function ? g->functions[expr->function->index] : lower_scalar(g, expr->lhs);
 
     // The place for a result and a constructor's `this` both come first.
-    unsigned reserved = destination ? 1 : 0;
+    unsigned reserved = expr->kind == EXPR_CONSTRUCT || lower_returns_in_memory(g, expr->type) ? 1 : 0;
     unsigned count = reserved + (unsigned)expr->arguments.count;
     LLVMValueRef *arguments = lower_arguments(g, expr, reserved);
-    if (destination)
+    if (reserved > 0)
         arguments[0] = destination->address;
 
-    LLVMTypeRef result = destination ? g->void_type : lower_value_type(g, expr->type);
+    LLVMTypeRef result = reserved > 0 ? g->void_type : lower_result_type(g, expr->type);
     LLVMTypeRef type = expr->function ? LLVMGlobalGetValueType(callee) : build_call_type(g, result, arguments, count);
     LLVMValueRef call = LLVMBuildCall2(g->builder, type, callee, arguments, count, "");
     if (!expr->function)
         LLVMAddCallSiteAttribute(call, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                                  build_attribute(g, "convergent", 0));
-    return result == g->void_type ? NULL : call;
+    if (destination && reserved == 0)
+        place_store_record(g, *destination, call);
+    return destination || result == g->void_type ? NULL : call;
 }
 
 LLVMValueRef lower_builtin(Generator *g, const Expr *expr) {

@@ -125,6 +125,35 @@ void place_copy(Generator *g, Place to, Place from) {
         LLVMSetOperand(copy, 3, LLVMConstAllOnes(g->i1));
 }
 
+LLVMTypeRef lower_record_type(Generator *g, const Type *type) {
+    enum { MOST_RETURNED_PIECES = 8 };
+    Pieces pieces = {.count = 0};
+    if (type->kind != TYPE_RECORD || !split(g, type, 0, &pieces) || pieces.count == 0 || pieces.count > MOST_RETURNED_PIECES)
+        return NULL;
+    LLVMTypeRef types[MOST_RETURNED_PIECES];
+    for (unsigned i = 0; i < pieces.count; i++)
+        types[i] = pieces.items[i].type;
+    return LLVMStructTypeInContext(g->context, types, pieces.count, false);
+}
+
+LLVMValueRef place_load_record(Generator *g, Place place) {
+    Pieces pieces = {.count = 0};
+    split(g, place.type, 0, &pieces);
+    load_pieces(g, &pieces, place);
+    LLVMValueRef value = LLVMGetPoison(lower_record_type(g, place.type));
+    for (unsigned i = 0; i < pieces.count; i++)
+        value = LLVMBuildInsertValue(g->builder, value, pieces.items[i].value, i, "");
+    return value;
+}
+
+void place_store_record(Generator *g, Place place, LLVMValueRef value) {
+    Pieces pieces = {.count = 0};
+    split(g, place.type, 0, &pieces);
+    for (unsigned i = 0; i < pieces.count; i++)
+        pieces.items[i].value = LLVMBuildExtractValue(g->builder, value, i, "");
+    store_pieces(g, &pieces, place);
+}
+
 void place_zero(Generator *g, Place place) {
     LLVMBuildMemSet(g->builder, place.address, LLVMConstNull(g->i8), build_integer(g->i64, type_size(place.type)),
                     (unsigned)place.alignment);

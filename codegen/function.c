@@ -1,14 +1,21 @@
 /* Lowering functions: their signatures, frames and returns.
  *
- * A scalar is passed and returned as itself. A record is passed as a pointer to a copy that the caller has made, and
- * returned through a pointer that comes before all other parameters. Only kernels have a signature that others see. */
+ * A scalar is passed and returned as itself. A record is passed as a pointer to a copy that the caller has made. A small
+ * one is returned in registers, and a large one through a pointer that comes before all other parameters. Only kernels
+ * have a signature that others see. */
 #include "codegen/checks.h"
 #include "codegen/lines.h"
 #include "codegen/lower.h"
 #include "codegen/target.h"
 
-static bool returns_in_memory(const Function *function) {
-    return type_is_aggregate(function->type->base);
+bool lower_returns_in_memory(Generator *g, const Type *result) {
+    return type_is_aggregate(result) && !lower_record_type(g, result);
+}
+
+LLVMTypeRef lower_result_type(Generator *g, const Type *result) {
+    if (!type_is_aggregate(result))
+        return lower_value_type(g, result);
+    return lower_returns_in_memory(g, result) ? g->void_type : lower_record_type(g, result);
 }
 
 /* The host passes pointers to global memory alone. To say so here lets LLVM infer `ld.global`, and know that a
@@ -24,7 +31,7 @@ static LLVMTypeRef kernel_parameter_type(Generator *g, const Type *type) {
 static LLVMTypeRef signature(Generator *g, const Function *function) {
     LLVMTypeRef *types = arena_alloc_array(&g->c->arena, function->parameters.count + 1, sizeof *types);
     unsigned count = 0;
-    if (returns_in_memory(function))
+    if (lower_returns_in_memory(g, function->type->base))
         types[count++] = g->pointer;
     for (size_t i = 0; i < function->parameters.count; i++) {
         const Type *type = function->parameters.items[i]->type;
@@ -33,8 +40,7 @@ static LLVMTypeRef signature(Generator *g, const Function *function) {
         else
             types[count++] = type_is_aggregate(type) ? g->pointer : lower_value_type(g, type);
     }
-    LLVMTypeRef result = returns_in_memory(function) ? g->void_type : lower_value_type(g, function->type->base);
-    return LLVMFunctionType(result, types, count, false);
+    return LLVMFunctionType(lower_result_type(g, function->type->base), types, count, false);
 }
 
 static void make_kernel(Generator *g, const Function *kernel, LLVMValueRef value) {
@@ -119,11 +125,13 @@ void lower_return(Generator *g, const Expr *value) {
         if (value)
             lower_discard(g, value);
     } else if (type_is_aggregate(type)) {
-        Place destination = place_at(LLVMGetParam(g->frame.value, 0), type);
+        bool is_in_memory = lower_returns_in_memory(g, type);
+        Place destination = is_in_memory ? place_at(LLVMGetParam(g->frame.value, 0), type) : place_temporary(g, type);
         if (value)
             lower_into(g, value, destination);
         else
             place_zero(g, destination);
+        result = is_in_memory ? NULL : place_load_record(g, destination);
     } else {
         result = value ? lower_scalar(g, value) : LLVMConstNull(lower_value_type(g, type));
     }
@@ -147,7 +155,7 @@ static void define(Generator *g, const Function *function, LLVMValueRef value) {
     LLVMPositionBuilderAtEnd(g->builder, LLVMAppendBasicBlockInContext(g->context, value, "entry"));
     lines_begin_function(g);
 
-    unsigned first = returns_in_memory(function) ? 1 : 0;
+    unsigned first = lower_returns_in_memory(g, function->type->base) ? 1 : 0;
     for (unsigned i = 0; i < function->parameters.count; i++)
         receive_parameter(g, function->parameters.items[i], LLVMGetParam(value, first + i));
     for (size_t i = function->parameters.count; i < function->locals.count; i++)

@@ -1,7 +1,7 @@
 /* What the files of codegen/ share: the state of one translation, and the helpers that build instructions.
  *
- * Values: a `bool` is an i1 (and an i8 in memory), an integer an iN, a pointer a generic `ptr`. A struct never becomes
- * an LLVM value: it stays in memory, and SROA takes it apart. */
+ * Values: a `bool` is an i1 (and an i8 in memory), an integer an iN, a pointer a generic `ptr`. A record stays in
+ * memory, except while it is returned, and SROA takes it apart. */
 #ifndef MINICU_CODEGEN_GENERATOR_H
 #define MINICU_CODEGEN_GENERATOR_H
 

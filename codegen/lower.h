@@ -26,6 +26,10 @@ void lower_program(Generator *g);
 /* Adds another copy of `kernel`, under `name`. */
 LLVMValueRef lower_kernel_copy(Generator *g, const Function *kernel, const char *name);
 
+/* How a function returns a `result`: through a pointer, or as an LLVM value of this type. */
+bool lower_returns_in_memory(Generator *g, const Type *result);
+LLVMTypeRef lower_result_type(Generator *g, const Type *result);
+
 /* Returns from the current function; with zeros if it has a result and `value` is NULL. */
 void lower_return(Generator *g, const Expr *value);
 
@@ -95,12 +99,17 @@ void lower_into(Generator *g, const Expr *expr, Place destination);
 void place_copy(Generator *g, Place to, Place from);
 void place_zero(Generator *g, Place place);
 
+/* The LLVM struct of a small record's scalars, as which it is returned from a function; NULL for any other type. */
+LLVMTypeRef lower_record_type(Generator *g, const Type *type);
+LLVMValueRef place_load_record(Generator *g, Place place);
+void place_store_record(Generator *g, Place place, LLVMValueRef value);
+
 /* After the passes: makes the large copies and fills that are left cheaper. */
 void copies_split_large(Generator *g);
 
 /* call.c */
 
-/* A call or a construction. A record is returned in `destination`, which is otherwise NULL. */
+/* A call or a construction. A record is left in `destination`, which is otherwise NULL. */
 LLVMValueRef lower_call(Generator *g, const Expr *expr, const Place *destination);
 LLVMValueRef lower_builtin(Generator *g, const Expr *expr);
 LLVMValueRef lower_printf(Generator *g, const Expr *expr);

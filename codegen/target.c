@@ -72,8 +72,8 @@ static void start_llvm(void) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
 
-    const char *arguments[64] = {"minicuc"};
-    int count = 1;
+    const char *arguments[64] = {"minicuc", "-unroll-threshold-default=250", "-unroll-threshold-aggressive=2000"};
+    int count = 3;
     for (char *word = getenv("XOPTS") ? strtok(getenv("XOPTS"), " ") : NULL; word; word = strtok(NULL, " "))
         arguments[count++] = word;
     LLVMParseCommandLineOptions(count, arguments, NULL);
@@ -185,9 +185,15 @@ void target_configure_functions(Generator *g) {
     }
 }
 
-void target_run_passes(Generator *g, const char *pipeline) {
+void target_run_passes(Generator *g, LLVMValueRef function, const char *pipeline) {
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+#if LLVM_VERSION_MAJOR >= 20
+    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, pipeline, g->machine, options)
+                                  : LLVMRunPasses(g->module, pipeline, g->machine, options);
+#else
+    (void)function;
     LLVMErrorRef error = LLVMRunPasses(g->module, pipeline, g->machine, options);
+#endif
     LLVMDisposePassBuilderOptions(options);
     if (!error)
         return;
@@ -199,7 +205,7 @@ void target_run_passes(Generator *g, const char *pipeline) {
 /* Lines that would only be in a reader's way: labels that no debug section refers to, and the marks around inline PTX,
  * of which -G leaves a pair after every access. */
 static bool is_clutter(const char *line) {
-    static const char *const starts[] = {"$L__tmp", "$L__func_", "\t// begin inline asm", "\t// end inline asm"};
+    static const char *const starts[] = {"$L__tmp", "$L__func_", "\t// begin inline asm", "\t// end inline asm", "\t.section\t.debug_macinfo\t{\t}"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (strncmp(line, starts[i], strlen(starts[i])) == 0)
             return true;
@@ -221,5 +227,7 @@ void target_emit(Generator *g, Text *out) {
         if (!is_clutter(line)) // the buffer ends in a NUL
             text_add_bytes(out, line, (size_t)(next - line));
     }
+    if (out->bytes[out->length - 1] != '\n')
+        text_add_char(out, '\n');
     LLVMDisposeMemoryBuffer(buffer);
 }

@@ -42,6 +42,8 @@ static PreprocessOptions preprocess_options(DeviceUnit *unit, const Input *input
                  (MacroOption){options->macros.items[i].text, options->macros.items[i].undefine});
     for (size_t i = 0; i < options->include_folders.count; i++)
         VEC_PUSH(arena, &result.include_folders, options->include_folders.items[i]);
+    for (size_t i = 0; i < options->forced_includes.count; i++)
+        VEC_PUSH(arena, &result.forced_includes, options->forced_includes.items[i]);
     return result;
 }
 

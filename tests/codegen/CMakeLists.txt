@@ -1,0 +1,1 @@
+minicu_file_tests(codegen MODES gpu SLOW_MODES ptxas nvcc)
