@@ -141,17 +141,17 @@ static bool is_volatile(const AccessSite *site) {
     return site->instruction->order == PTX_ORDER_VOLATILE;
 }
 
-static const char *what_is_missing(const Race *race, Distance widest) {
+static const char *what_is_missing(const Race *race) {
     if (race->handover)
         return "with no __threadfence() to order them";
     if (race->key.distance == DISTANCE_BLOCKS)
         return "with nothing to order the two blocks";
-    if (widest == DISTANCE_LANES && is_volatile(race->later.site))
+    if (race->key.distance == DISTANCE_LANES && is_volatile(race->later.site))
         return "with no __syncwarp() between";
     return "with no barrier between";
 }
 
-static const char *message_for(CheckedLaunch *launch, const Race *race, Distance widest) {
+static const char *message_for(CheckedLaunch *launch, const Race *race) {
     const RaceSide *cited = main_side(race), *other = other_side(race);
     const char *who = launch_name_thread(launch, cited->block, cited->thread);
     const char *what = launch_name_element(launch, race->region, race->offset, race->size);
@@ -160,44 +160,54 @@ static const char *message_for(CheckedLaunch *launch, const Race *race, Distance
         return arena_printf(&launch->arena, "%s %s %s, to which %s wrote the same value", who, verb(cited->site, false),
                             what, whom);
     return arena_printf(&launch->arena, "%s %s %s, which %s %s %s", who, verb(cited->site, false), what, whom,
-                        verb(other->site, true), what_is_missing(race, widest));
+                        verb(other->site, true), what_is_missing(race));
 }
 
-/* Whether the code has a block-wide barrier on a line between the race's two. */
-static bool has_barrier_between(const CpuLaunchEvent *event, const Race *race) {
-    for (const CpuSite *site = event->sites; site < event->sites + event->site_count; site++)
-        if (site->instruction->opcode == PTX_OP_BAR && place_compare_lines(top_of(race), site->place) < 0 &&
-            place_compare_lines(site->place, bottom_of(race)) < 0)
-            return true;
-    return false;
+/* Whether a barrier stands between the race's two lines, and a loop leads from the second back to the first. */
+static bool races_around_loop(const CpuLaunchEvent *event, const Race *race) {
+    bool has_barrier = false, has_loop = false;
+    for (const CpuSite *site = event->sites; site < event->sites + event->site_count; site++) {
+        const PtxInstruction *instruction = site->instruction;
+        has_barrier |= instruction->opcode == PTX_OP_BAR && place_compare_lines(top_of(race), site->place) < 0 &&
+                       place_compare_lines(site->place, bottom_of(race)) < 0;
+        has_loop |= instruction->opcode == PTX_OP_BRA &&
+                    &site->function->instructions[instruction->operands[0].target] < instruction;
+    }
+    return has_barrier && has_loop;
+}
+
+static bool is_between_writes_of_one_line(const Race *race) {
+    return race->earlier.site->kind == CPU_STORE && race->later.site->kind == CPU_STORE &&
+           same_line(top_of(race), bottom_of(race));
 }
 
 /* Whether threads read, change and write back one element, as in `*sum += x`. Then their writes race as well. */
 static bool is_lost_update(const Mistake *mistake, const Race *example) {
-    bool writes_race = false;
+    bool writes_race = false, reads_race = false;
     for (size_t i = 0; i < mistake->races.count; i++) {
         const Race *race = mistake->races.items[i];
-        writes_race |= race->earlier.site->kind == CPU_STORE && race->later.site->kind == CPU_STORE &&
-                       region_same(race->region, example->region) && same_line(top_of(race), bottom_of(example)) &&
-                       same_line(bottom_of(race), bottom_of(example));
+        if (!region_same(race->region, example->region) || !same_line(bottom_of(race), bottom_of(example)))
+            continue;
+        writes_race |= is_between_writes_of_one_line(race);
+        reads_race |= side_of_kind(race, CPU_LOAD) != NULL;
     }
-    return writes_race && side_of_kind(example, CPU_LOAD);
+    return writes_race && reads_race;
 }
 
-static const char *help_with_barrier(CheckedLaunch *launch, const Race *race, Distance widest) {
+static const char *help_with_barrier(CheckedLaunch *launch, const Race *race) {
     Arena *arena = &launch->arena;
     uint32_t top = top_of(race).line, bottom = bottom_of(race).line;
-    if (widest == DISTANCE_LANES && is_volatile(race->later.site))
+    if (race->key.distance == DISTANCE_LANES && is_volatile(race->later.site))
         return "volatile does not keep the lanes of a warp in step: write `sum += v[t + 16]; __syncwarp(); v[t] = sum; "
                "__syncwarp();` for each step, or use __shfl_down_sync";
     const char *barrier =
-        widest == DISTANCE_LANES ? "__syncthreads(), or within one warp __syncwarp()," : "__syncthreads()";
+        race->key.distance == DISTANCE_LANES ? "__syncthreads(), or within one warp __syncwarp()," : "__syncthreads()";
     if (same_line(top_of(race), bottom_of(race)))
         return arena_printf(arena,
                             "put %s between one thread's write and another's read: after each step, and if a "
                             "step reads what it overwrites, also between its reads and its writes",
                             barrier);
-    if (has_barrier_between(launch->event, race))
+    if (races_around_loop(launch->event, race))
         return arena_printf(arena,
                             "a thread can reach line %u in the loop's next turn while another is still at line "
                             "%u: put %s after line %u",
@@ -205,7 +215,7 @@ static const char *help_with_barrier(CheckedLaunch *launch, const Race *race, Di
     return arena_printf(arena, "put %s between lines %u and %u, where all threads reach it", barrier, top, bottom);
 }
 
-static const char *help_for(CheckedLaunch *launch, const Mistake *mistake, const Race *race, Distance widest) {
+static const char *help_for(CheckedLaunch *launch, const Mistake *mistake, const Race *race) {
     if (judge(race) == VERDICT_SAME_VALUE)
         return "this does no harm while the values are equal; to be safe, let one thread write, or use atomicExch";
     if (judge(race) == VERDICT_STALE_TEST)
@@ -217,15 +227,21 @@ static const char *help_for(CheckedLaunch *launch, const Mistake *mistake, const
     if (is_lost_update(mistake, race))
         return "threads that read, change and write one element lose each other's updates: use an atomic such as "
                "atomicAdd or atomicMax, or give each thread an element of its own";
-    if (race->earlier.site->kind == CPU_STORE && race->later.site->kind == CPU_STORE &&
-        same_line(top_of(race), bottom_of(race)))
-        return widest == DISTANCE_BLOCKS ? "only one of the values will stay: does the index leave out blockIdx?"
-                                         : "only one of the values will stay: give each thread an element of its own, "
-                                           "or let one thread write";
-    if (widest == DISTANCE_BLOCKS)
+    if (is_between_writes_of_one_line(race))
+        return race->key.distance == DISTANCE_BLOCKS
+                   ? "only one of the values will stay: does the index leave out blockIdx?"
+                   : "only one of the values will stay: give each thread an element of its own, "
+                     "or let one thread write";
+    if (side_of_kind(race, CPU_ATOMIC) && other_side(race)->site->kind == CPU_LOAD)
+        return "the value can change between this read and the atomic: use what the atomic returns, or put a barrier "
+               "between the two";
+    if (side_of_kind(race, CPU_ATOMIC) && other_side(race)->site->kind == CPU_STORE &&
+        race->key.distance == DISTANCE_BLOCKS)
+        return "blocks run in any order, and __syncthreads() holds only one: set the starting value before the launch";
+    if (race->key.distance == DISTANCE_BLOCKS)
         return "blocks run in any order, and __syncthreads() holds only one: write to a second buffer, or split the "
                "work into two launches";
-    return help_with_barrier(launch, race, widest);
+    return help_with_barrier(launch, race);
 }
 
 static void add_note(MinicuNote *notes, MinicuFinding *finding, MinicuPlace place, const char *message) {
@@ -251,12 +267,14 @@ static void add_notes(CheckedLaunch *launch, MinicuFinding *finding, const Mista
     finding->related = notes;
 }
 
-/* The first of the gravest. */
+/* The first of the gravest, between threads that lie furthest apart: what mends that one mends the rest. */
 static const Race *choose_example(const Mistake *mistake) {
     const Race *example = mistake->races.items[0];
-    for (size_t i = 1; i < mistake->races.count; i++)
-        if (judge(mistake->races.items[i]) > judge(example))
-            example = mistake->races.items[i];
+    for (size_t i = 1; i < mistake->races.count; i++) {
+        const Race *race = mistake->races.items[i];
+        if (judge(race) != judge(example) ? judge(race) > judge(example) : race->key.distance > example->key.distance)
+            example = race;
+    }
     return example;
 }
 
@@ -267,15 +285,10 @@ static void report_mistake(CheckedLaunch *launch, const Mistake *mistake) {
         .severity = judge(example) == VERDICT_ERROR ? MINICU_SEVERITY_ERROR : MINICU_SEVERITY_WARNING,
         .place = bottom_of(example),
     };
-    Distance widest = DISTANCE_LANES;
-    for (size_t i = 0; i < mistake->races.count; i++) {
-        const Race *race = mistake->races.items[i];
-        finding.count += race->count;
-        if (race->key.distance > widest && judge(race) == judge(example))
-            widest = (Distance)race->key.distance;
-    }
-    finding.message = message_for(launch, example, widest);
-    finding.help = help_for(launch, mistake, example, widest);
+    for (size_t i = 0; i < mistake->races.count; i++)
+        finding.count += mistake->races.items[i]->count;
+    finding.message = message_for(launch, example);
+    finding.help = help_for(launch, mistake, example);
     add_notes(launch, &finding, mistake, example);
     launch_add_finding(launch, finding);
 }

@@ -255,21 +255,41 @@ static int compare_lines(const void *left, const void *right) {
     return files != 0 ? files : (a->line > b->line) - (a->line < b->line);
 }
 
-static MinicuLineProfile profile_line(Arena *arena, const LineTotals *line) {
-    size_t count = line->accesses.count, advice_count = 0;
-    MinicuRequest *requests = arena_alloc_array(arena, count, sizeof *requests);
-    MinicuAdvice *advice = arena_alloc_array(arena, count + MAX_ADVICE_ON_COUNTS, sizeof *advice);
-    for (size_t i = 0; i < count; i++) {
+static bool deserves_advice(const LineTotals *line, const SourceAccess *access) {
+    // What atomics lose in shared memory, they mostly lose to each other: advice_on_counts() says that.
+    bool is_contention = access->worst.memory == MINICU_TRAFFIC_SHARED && access->worst.kind == MINICU_REQUEST_ATOMIC &&
+                         line->counts.contended_atomics > 0;
+    return access->explanation && advice_is_due(&access->traffic) && !is_contention;
+}
+
+/* One piece of advice for each variable: `a[i] += a[i + step]` has three accesses, and one fault. */
+static size_t advise_on_accesses(const LineTotals *line, MinicuAdvice *advice) {
+    size_t count = 0;
+    for (size_t i = 0; i < line->accesses.count; i++) {
         const SourceAccess *access = line->accesses.items[i];
-        const MinicuRequest *worst = &access->worst;
-        requests[i] = *worst;
-        // What atomics lose in shared memory, they mostly lose to each other: advice_on_counts() says that.
-        bool is_contention = worst->memory == MINICU_TRAFFIC_SHARED && worst->kind == MINICU_REQUEST_ATOMIC &&
-                             line->counts.contended_atomics > 0;
-        if (access->explanation && advice_is_due(&access->traffic) && !is_contention)
-            advice[advice_count++] = (MinicuAdvice){advice_topic(worst->memory), access->explanation, worst->column,
-                                                    access->traffic.transactions - access->traffic.ideal_transactions};
+        bool is_worst = deserves_advice(line, access);
+        uint64_t waste = 0;
+        for (size_t j = 0; is_worst && j < line->accesses.count; j++) {
+            const SourceAccess *other = line->accesses.items[j];
+            if (other->worst.variable != access->worst.variable || !deserves_advice(line, other))
+                continue;
+            is_worst = j < i ? other->worst_rank < access->worst_rank : other->worst_rank <= access->worst_rank;
+            waste += other->traffic.transactions - other->traffic.ideal_transactions;
+        }
+        if (is_worst)
+            advice[count++] =
+                (MinicuAdvice){advice_topic(access->worst.memory), access->explanation, access->worst.column, waste};
     }
+    return count;
+}
+
+static MinicuLineProfile profile_line(Arena *arena, const LineTotals *line) {
+    size_t count = line->accesses.count;
+    MinicuRequest *requests = arena_alloc_array(arena, count, sizeof *requests);
+    for (size_t i = 0; i < count; i++)
+        requests[i] = line->accesses.items[i]->worst;
+    MinicuAdvice *advice = arena_alloc_array(arena, count + MAX_ADVICE_ON_COUNTS, sizeof *advice);
+    size_t advice_count = advise_on_accesses(line, advice);
     advice_count += advice_on_counts(arena, &line->counts, advice + advice_count);
     return (MinicuLineProfile){line->file, line->line, line->counts, requests, count, advice, advice_count};
 }

@@ -76,11 +76,9 @@ static void add_request(Page *page, const MinicuRequest *request) {
     text_add(&page->out, "</button>");
 }
 
+/* A row of its own under the line, in which page.js also draws. */
 static void add_remarks(Page *page, Marks marks) {
-    for (const Mark *mark = marks.first; mark < marks.end; mark++) {
-        for (size_t i = 0; mark->profile && i < mark->profile->request_count; i++)
-            add_request(page, &mark->profile->requests[i]);
-    }
+    text_printf(&page->out, "<tr class=\"remarks\"><th><td colspan=\"%d\">", COLUMN_COUNT + 1);
     for (const Mark *mark = marks.first; mark < marks.end; mark++) {
         if (mark->finding) {
             const char *severity = mark->finding->severity == MINICU_SEVERITY_ERROR ? "error" : "warning";
@@ -113,12 +111,16 @@ static void add_row(const Listing *listing, uint32_t line, const char *source, M
     text_printf(&page->out, "<tr id=\"f%zu-%u\"><th>%u<td class=\"code\"><code>", listing->file->index, line, line);
     html_add_bytes(page, source, shown);
     text_add(&page->out, shown < length ? "&#8230;</code>" : "</code>");
-    add_remarks(page, marks);
+    for (const Mark *mark = marks.first; mark < marks.end; mark++)
+        for (size_t i = 0; mark->profile && i < mark->profile->request_count; i++)
+            add_request(page, &mark->profile->requests[i]);
 
     MinicuCounts counts = sum_counts(marks);
     for (const Column *column = counts_columns; column < counts_columns + COLUMN_COUNT; column++)
         if (counts_is_shown(&listing->total, column))
             text_printf(&page->out, "<td>%s", counts_cell(page->out.arena, &counts, column));
+    if (marks.first != marks.end)
+        add_remarks(page, marks);
     text_add(&page->out, "\n");
 }
 

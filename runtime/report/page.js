@@ -5,7 +5,7 @@ const BANKS = 32, BANK_BYTES = 4, SECTOR_BYTES = 32, ROW_BYTES = BANKS * BANK_BY
 const MARGIN = 84, BYTE_WIDTH = 6.25, ROW_HEIGHT = 15; // in the picture's own units
 
 function shade(table, heading) {
-    const rows = [...table.tBodies[0].rows];
+    const rows = [...table.querySelectorAll("tr[id]")];
     const values = rows.map(row => Number(row.cells[heading.cellIndex]?.textContent) || 0);
     const most = values.reduce((a, b) => Math.max(a, b), 1);
     rows.forEach((row, i) => row.style.setProperty("--heat", values[i] / most));
@@ -120,7 +120,7 @@ function choose(button) {
         memory: data.memory, size: Number(data.size), cost: Number(data.cost), ideal: Number(data.ideal),
         offsets: data.offsets.split(",").map(offset => offset === "" ? null : Number(offset)),
     };
-    const figure = button.parentNode.appendChild(document.createElement("figure"));
+    const figure = button.closest("tr").nextElementSibling.cells[1].appendChild(document.createElement("figure"));
     figure.id = "picture";
     figure.appendChild(document.createElement("figcaption")).textContent = caption(button.textContent, request);
     const svg = draw(figure, "svg", {role: "img", "aria-label": "which lane touches which bytes"});

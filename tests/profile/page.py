@@ -28,13 +28,13 @@ __global__ void transpose(const float *in, float *out) {{
 # Added to the page's end, to act as a reader would and to write down what is there.
 READER = """<script>
 const all = selector => [...document.querySelectorAll(selector)];
-const heat = () => all(".listing tbody tr").map(row => Number(row.style.getPropertyValue("--heat")));
+const heat = () => all(".listing tr[id]").map(row => Number(row.style.getPropertyValue("--heat")));
 const lanes = key => all("#picture .lane").map(box => [Number(box.dataset.lanes), Number(box.dataset[key])]);
 const seen = {title: document.title, code: all("code")[0].textContent, banks: lanes("bank"), heat: heat()};
 seen.pictureHeight = document.querySelector("#picture svg").getBoundingClientRect().height;
 all(".access").find(button => button.textContent === "read in").click();
 seen.sectors = lanes("sector");
-seen.pictureLine = document.getElementById("picture").closest("tr").cells[0].textContent;
+seen.pictureLine = document.getElementById("picture").closest("tr").previousElementSibling.cells[0].textContent;
 document.querySelector("[data-key=global_sectors] button").click();
 seen.globalHeat = heat();
 document.querySelector(".finding a").click();
