@@ -107,7 +107,7 @@ const Form ptx_forms[] = {
     {"fma", PTX_OP_FMA, ROUND, F64, 0, {D, A, A, A}, ALWAYS},
     {"fma", PTX_OP_FMA, "rn [ftz] [sat]", HALF, 0, {D, A, A, A}, 53, 42},
     {"fma", PTX_OP_FMA, "rn [ftz] relu", HALF, 0, {D, A, A, A}, 80, 70},
-    {"fma", PTX_OP_FMA, ROUND " [relu]", BHALF, 0, {D, A, A, A}, 80, 70},
+    {"fma", PTX_OP_FMA, "rn [relu]", BHALF, 0, {D, A, A, A}, 80, 70},
     {"sad", PTX_OP_SAD, "", INTEGER, 0, {D, A, A, A}, ALWAYS},
     {"div", PTX_OP_DIV, "", INTEGER, 0, {D, A, A}, ALWAYS},
     {"div", PTX_OP_DIV, ROUND "|approx|full [ftz]", F32, 0, {D, A, A}, ALWAYS},

@@ -43,16 +43,11 @@ void ptx_close_values(Reader *r) {
         d->position[d->open_braces - 1]++;
 }
 
-/* Makes room for the next value, and gives its offset. */
+/* Makes room for the next value, and gives its offset. The driver puts each value right after the last, even where
+ * the ISA would fill up a short inner list with zeros. */
 static size_t place_value(Reader *r, PtxSpan span, unsigned size) {
     Declarator *d = &r->declarator;
-    uint64_t index = 0;
-    bool overflows = false;
-    for (uint32_t i = 0; i < d->open_braces; i++)
-        overflows |= __builtin_mul_overflow(index, d->lengths[i], &index) || (index += d->position[i]) > UINT32_MAX;
-    if (overflows || (index + 1) * size > PTX_MAX_INITIALIZER)
-        ptx_fail_as(r, PTX_ERROR_LIMIT, span, "the initial values take more than %d MiB", PTX_MAX_INITIALIZER >> 20);
-    size_t end = (index + 1) * size;
+    size_t end = d->size + size;
     if (end > d->capacity) {
         ptx_check_memory(r, span);
         d->capacity = end * 2;

@@ -87,6 +87,9 @@ static PtxOperand register_operand(Reader *r, const PtxInstruction *in, const Te
     if (!register_fits(reg->type, type, allow & ALLOW_WIDER))
         ptx_fail(r, term->span, "'%s' is a .%s register, but '%s' needs a .%s here", ptx_spell(r, term->name),
                  ptx_type_name(reg->type), in->name, ptx_type_name(type));
+    // The ISA says that such a register is cut to size, but the driver converts it as if it held an integer.
+    if (in->opcode == PTX_OP_ST && type == PTX_F32 && reg->type == PTX_B64)
+        return refuse(r, term, type, "a .f32 stored from a wider register");
     if (term->is_negated && (type != PTX_PRED || !(allow & ALLOW_CONSTANT)))
         ptx_fail(r, term->span, "only a predicate that is read can be negated");
     if (term->bits)

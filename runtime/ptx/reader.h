@@ -17,7 +17,6 @@ enum {
     PTX_MAX_MEMORY = 1 << 30,
     PTX_MAX_NESTING = 1000, // entries on the parser's stack
     PTX_MAX_RANK = 16,
-    PTX_MAX_INITIALIZER = 128 << 20,
 };
 #define PTX_MAX_VARIABLE ((uint64_t)1 << 40)
 

@@ -79,15 +79,11 @@ Term ptx_term_float(Reader *r, PtxSpan literal) {
 }
 
 uint64_t ptx_term_float_bits(const Term *term, unsigned size) {
-    if (size == (term->kind == TERM_SINGLE ? 4 : 8))
+    // The driver rounds a double to a float, but widens a `0f` constant as mere bits.
+    if (term->kind == TERM_SINGLE || size == 8)
         return term->bits;
-    uint32_t bits = (uint32_t)term->bits;
-    float single;
-    if (size == 8) {
-        memcpy(&single, &bits, sizeof single);
-        return real(term->span, single).bits;
-    }
-    single = (float)real_value(term);
+    float single = (float)real_value(term);
+    uint32_t bits;
     memcpy(&bits, &single, sizeof bits);
     return bits;
 }
@@ -185,9 +181,9 @@ static Term fold_integers(Reader *r, PtxSpan span, TermOperator op, const Term *
     case TERM_SHL: return integer(span, a << (b & 63), left->is_unsigned);
     case TERM_SHR:
         return integer(span, left->is_unsigned ? a >> (b & 63) : (uint64_t)((int64_t)a >> (b & 63)), left->is_unsigned);
-    case TERM_AND: return integer(span, a & b, true);
-    case TERM_OR: return integer(span, a | b, true);
-    case TERM_XOR: return integer(span, a ^ b, true);
+    case TERM_AND: return integer(span, a & b, is_unsigned);
+    case TERM_OR: return integer(span, a | b, is_unsigned);
+    case TERM_XOR: return integer(span, a ^ b, is_unsigned);
     case TERM_LT: return integer(span, is_less, false);
     case TERM_LE: return integer(span, is_less || a == b, false);
     case TERM_GT: return integer(span, !is_less && a != b, false);

@@ -72,7 +72,6 @@ def generated_cases() -> Iterator[Case]:
     yield Case("many registers", in_kernel(".reg .b32 %many<4000000000>; mov.u32 %many3999999999, 1;"), "ok")
     yield Case("rank", in_kernel(".local .u8 a" + "[1]" * 17 + ";"), "limit: more than 16 dimensions")
     yield Case("variable size", in_kernel(".local .u64 a[4294967296][4294967296];"), "limit: larger than 1 TiB")
-    yield Case("initial values", HEADER + ".global .u8 a[2][200000000] = {{1}, {1}};", "limit: more than 128 MiB")
     yield Case("parameters", HEADER + ".func f(.param .b8 a[2000000]);", "limit: more than 1048576 bytes")
 
 

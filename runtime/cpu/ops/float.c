@@ -24,6 +24,24 @@ static inline double larger_f64(double a, double b) {
     return a == b ? f64_of_bits(bits_of_f64(a) & bits_of_f64(b)) : greater;
 }
 
+/* .ftz flushes a result that is subnormal before its last digit is rounded away, even if it then becomes the smallest
+ * normal. The same result computed at twice the size still has that digit. Tiny sums are exact, and need no care. */
+static inline float flush_by(float doubled, float result) {
+    return fabsf(doubled) < 0x1p-125f ? copysignf(0, result) : result;
+}
+
+static inline float multiply_ftz(float a, float b) {
+    return flush_by(2 * a * b, a * b);
+}
+
+static inline float fuse_ftz(float a, float b, float c) {
+    return flush_by(fmaf(2 * a, b, 2 * c), fmaf(a, b, c));
+}
+
+static inline float divide_ftz(float a, float b) {
+    return flush_by(2 * a / b, a / b);
+}
+
 // clang-format off
 BINARY(add_f32, LaneF32, a + b)
 BINARY(sub_f32, LaneF32, a - b)
@@ -40,9 +58,9 @@ BINARY(copysign_f32, LaneF32, copysignf(b, a))
 
 BINARY(add_ftz, LaneF32, flush(flush(a) + flush(b)))
 BINARY(sub_ftz, LaneF32, flush(flush(a) - flush(b)))
-BINARY(mul_ftz, LaneF32, flush(flush(a) * flush(b)))
-TERNARY(fma_ftz, LaneF32, flush(fmaf(flush(a), flush(b), flush(c))))
-BINARY(div_ftz, LaneF32, canonical(flush(flush(a) / flush(b))))
+BINARY(mul_ftz, LaneF32, multiply_ftz(flush(a), flush(b)))
+TERNARY(fma_ftz, LaneF32, fuse_ftz(flush(a), flush(b), flush(c)))
+BINARY(div_ftz, LaneF32, canonical(divide_ftz(flush(a), flush(b))))
 UNARY(rcp_ftz, LaneF32, flush(1 / flush(a)))
 UNARY(sqrt_ftz, LaneF32, canonical(sqrtf(flush(a))))
 UNARY(neg_ftz, LaneF32, canonical(-flush(a)))

@@ -31,12 +31,12 @@ static uint64_t add(const PtxInstruction *in, Integer type, uint64_t a, uint64_t
     return sum;
 }
 
-static uint64_t subtract(const PtxInstruction *in, Integer type, uint64_t a, uint64_t b, bool *borrow) {
+/* As on the hardware, a - b is a + ~b + 1, and so the flag is set when there is no borrow. */
+static uint64_t subtract(const PtxInstruction *in, Integer type, uint64_t a, uint64_t b, bool *carry) {
     if (in->flags & PTX_FLAG_SAT)
         return saturate_s32(a - b);
-    uint64_t difference = a - b - *borrow, low_a = low_bits(a, type.width), low_b = low_bits(b, type.width);
-    *borrow = *borrow ? low_a <= low_b : low_a < low_b;
-    return difference;
+    *carry |= in->opcode == PTX_OP_SUB;
+    return add(in, type, a, ~b, carry);
 }
 
 static uint64_t multiply(PtxMode mode, Integer type, uint64_t a, uint64_t b) {
@@ -135,6 +135,11 @@ static uint64_t reverse(uint64_t a, unsigned width) {
     return __builtin_bswap64(a) >> (64 - width);
 }
 
+/* A field's position or length. The ISA says that only its low byte counts, but for 64 bits a GPU takes all of it. */
+static uint64_t field_bound(Integer type, uint64_t value) {
+    return type.width == 64 ? value : value & 0xff;
+}
+
 static uint64_t extract(Integer type, uint64_t a, uint64_t position, uint64_t length) {
     uint64_t shifted = shift_right(type, a, position);
     return type.is_signed && length > 0 ? sign_extend(shifted, at_most(length, 64)) : low_bits(shifted, length);
@@ -194,8 +199,8 @@ static uint64_t evaluate(const PtxInstruction *in, Integer type, Lane *lane) {
     case PTX_OP_BFIND: return find_top_bit(in, type, a);
     case PTX_OP_FNS: return find_nth_set(a, b, (int32_t)c);
     case PTX_OP_BREV: return reverse(a, type.width);
-    case PTX_OP_BFE: return extract(type, a, b & 0xff, c & 0xff);
-    case PTX_OP_BFI: return insert(a, b, c & 0xff, lane->d & 0xff);
+    case PTX_OP_BFE: return extract(type, a, field_bound(type, b), field_bound(type, c));
+    case PTX_OP_BFI: return insert(a, b, field_bound(type, c), field_bound(type, lane->d));
     case PTX_OP_SZEXT: return extract(type, a, 0, clamp_or_wrap(in, b));
     case PTX_OP_BMSK: return insert(UINT64_MAX, 0, clamp_or_wrap(in, a), clamp_or_wrap(in, b));
     case PTX_OP_PRMT: return permute_by_mode(in->mode, lane);

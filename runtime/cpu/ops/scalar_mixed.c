@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#define TF32_BITS 0xffffe000u
+
 static uint64_t largest(PtxType type) {
     return low_bits(UINT64_MAX, 8 * ptx_type_size(type) - ptx_type_is_signed(type));
 }
@@ -52,6 +54,8 @@ static double round_to_whole(PtxRounding rounding, double a) {
 static uint64_t convert(const PtxInstruction *in, PtxType to, uint64_t a) {
     if (!ptx_type_is_float(in->source_type))
         return ptx_type_is_float(to) ? cpu_write_real(in, to, real_of_integer(in, a)) : integer_of_integer(in, a);
+    if (in->rounding == PTX_ROUND_RNA && isnan(f32_of_bits((uint32_t)a)))
+        a &= TF32_BITS; // which can leave infinity
     double value = round_to_whole(in->rounding, cpu_read_real(in, in->source_type, a));
     return ptx_type_is_float(to) ? cpu_write_real(in, to, value) : integer_of_real(in, value);
 }

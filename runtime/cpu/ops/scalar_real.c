@@ -25,9 +25,9 @@ static double power_of_two(int exponent) {
     return f64_of_bits((uint64_t)(exponent + 1023) << 52);
 }
 
-/* In a conversion, .ftz is about the single-precision side only. */
+/* In a conversion, .ftz is about the single-precision side only, and a GPU ignores it on the way to a half. */
 static bool flushes(const PtxInstruction *in, PtxType type) {
-    return in->flags & PTX_FLAG_FTZ && (in->opcode != PTX_OP_CVT || type == PTX_F32);
+    return in->flags & PTX_FLAG_FTZ && (in->opcode != PTX_OP_CVT || (type == PTX_F32 && in->type != PTX_F16));
 }
 
 double cpu_read_real(const PtxInstruction *in, PtxType type, uint64_t bits) {
@@ -91,7 +91,9 @@ uint64_t cpu_write_real(const PtxInstruction *in, PtxType type, double value) {
         bool overflows = isinf(value) || rounds_to_nearest(in->rounding) || rounds_outward(in->rounding, is_negative);
         bits = overflows && !(in->flags & PTX_FLAG_SATFINITE) ? infinity : infinity - 1;
     }
-    if (bits < smallest_normal && flushes(in, type))
+    // .ftz judges the result as if the exponent had no lower end. Doubling it gives it that one more digit.
+    if (bits <= smallest_normal && flushes(in, type) &&
+        round_magnitude(format, 2 * fabs(value), in->rounding, is_negative) < 2 * smallest_normal)
         bits = 0;
     return (is_negative ? bits | sign : bits) << format.padding;
 }
