@@ -9,10 +9,6 @@ from inputs import FORMATS, Format, column
 from kernels import RECORD, columns_of
 
 
-def is_approximate(form: Form) -> bool:
-    return ".approx" in form.name or ".full" in form.name
-
-
 def divide(a: float, b: float) -> float:
     return a / b if b != 0 else a * math.copysign(math.inf, b)
 
@@ -69,6 +65,8 @@ def first_violation(form: Form, output: bytes) -> Optional[str]:
     for case, (result, _) in enumerate(RECORD.iter_unpack(output)):
         for shift in (0, 16) if form.results[0].endswith("x2") else (0,):
             values = [f.value(source[case] >> shift) for source in sources]
+            if flushes and type_name == "f64":
+                values = [f.value(sources[0][case] >> 32 << 32)]
             if flushes:
                 values = [math.copysign(0, v) if abs(v) < 2.0 ** (1 - f.bias) else v for v in values]
             if form.name.startswith("div.approx") and abs(values[1]) > 2.0**126:

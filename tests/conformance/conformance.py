@@ -72,7 +72,7 @@ def show_differences(form: Form, got: bytes, wanted: bytes) -> str:
 def fault_of(form: Form, output: bytes, digests: dict[str, str], against: Optional[Path]) -> Optional[str]:
     if len(output) != kernels.OUTPUT_SIZE:
         return "did not run"
-    if bounds.is_approximate(form):
+    if form.is_approximate:
         return bounds.first_violation(form, output)
     if form.name not in digests:
         return "has no digest: record one on a GPU"
@@ -99,7 +99,7 @@ def main() -> int:
     results = list(zip(forms, run_all(options, forms)))
     digests = dict(line.split() for line in DIGESTS.read_text().splitlines())
     if options.record:
-        digests |= {form.name: digest(output) for form, output in results if output and not bounds.is_approximate(form)}
+        digests |= {form.name: digest(output) for form, output in results if output and not form.is_approximate}
         DIGESTS.write_text("".join(f"{form.name} {digests[form.name]}\n" for form in known if form.name in digests))
     if options.save:
         options.save.mkdir(parents=True, exist_ok=True)
@@ -107,7 +107,7 @@ def main() -> int:
             saved_path(options.save, form).write_bytes(gzip.compress(output, 1))
 
     faults = [f"{form.name} {fault}" for form, output in results if (fault := fault_of(form, output, digests, options.against))]
-    approximate = sum(map(bounds.is_approximate, forms))
+    approximate = sum(form.is_approximate for form in forms)
     print(*faults, f"{len(forms) - approximate} exact and {approximate} approximate forms, {len(faults)} wrong", sep="\n")
     return 1 if faults or not forms else 0
 

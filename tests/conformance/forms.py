@@ -18,6 +18,10 @@ class Form(NamedTuple):
     sources: list[str]  # types, or special kinds of inputs.py
     texture: Optional[int] = None
 
+    @property
+    def is_approximate(self) -> bool:
+        return ".approx" in self.name or ".full" in self.name
+
 
 INTEGER = "{u16,u32,u64,s16,s32,s64}"
 ANY_INTEGER = "{u8,s8,u16,u32,u64,s16,s32,s64}"
@@ -53,7 +57,7 @@ VALUE_FORMS = [
     ("{add,sub,mul}.{,rn,rz,rm,rp}.{,ftz}.{,sat}.f32 {add,sub,mul}.{,rn,rz,rm,rp}.f64", "T T T"),
     (f"{{add,sub,mul}}.{{,ftz}}.{{,sat}}.{HALF} {{add,sub,mul}}.{BHALF}", "T T T"),
     (f"{{fma,mad}}.{ROUND}.{{,ftz}}.{{,sat}}.f32 {{fma,mad}}.{ROUND}.f64", "T T T T"),
-    (f"fma.rn.{{,ftz}}.{{,sat,relu}}.{HALF} fma.{ROUND}.{{,relu}}.{BHALF}", "T T T T"),
+    (f"fma.rn.{{,ftz}}.{{,sat,relu}}.{HALF} fma.rn.{{,relu}}.{BHALF}", "T T T T"),
     (f"div.{ROUND}.{{f32,ftz.f32,f64}} div.{{approx,full}}.{{,ftz}}.f32 copysign.{{f32,f64}}", "T T T"),
     (f"{{rcp,sqrt}}.{ROUND}.{{f32,ftz.f32,f64}} {{abs,neg}}.{{f64,bf16,bf16x2}}", "T T"),
     ("{abs,neg}.{,ftz}.{f32,f16,f16x2}", "T T"),
@@ -135,6 +139,16 @@ def operand_forms() -> Iterator[Form]:
         yield Form(f"{name}/wider", f"{name} x, a;", ["b64"], ["b64"])
     for name in expand("cvt.rzi.{u8,s8,u16,s16,s32}.f32"):
         yield Form(f"{name}/wider", f"{name} x, a;", ["b64"], ["f32"])
+    for name in expand("cvt.f32.f16 cvt.rzi.s32.f16"):
+        yield Form(f"{name}/wider", f"{name} x, a;", [types_of(name)[0]], ["f16x2"])
+    for name in expand("cvt.f64.f32 cvt.rzi.s32.f32"):
+        yield Form(f"{name}/wider_source", f"{name} x, a;", [types_of(name)[0]], ["b64"])
+    for name in expand("cvt.rn.{f16,f32}.s32"):
+        yield Form(f"{name}/wider", f"{name} x, a;", ["b64"], ["b32"])
+    yield Form("ld.global.f32/wider", "st.global.b64 [record], a; ld.global.f32 x, [record];", ["b64"], ["b64"])
+    for name in expand(f"fma.{ROUND}.ftz.f32 fma.rn.ftz.{HALF}"):  # so that products at the edge of .ftz show
+        code = f".reg .b{width_of(types_of(name)[0])} zero; selp.b{width_of(types_of(name)[0])} zero, 0, 1, c;"
+        yield Form(f"{name}/tiny", f"{code} {name} x, a, b, zero;", types_of(name), types_of(name) * 2 + ["pred"])
     constants = [("add.f32", "0.1"), ("add.f32", "0d3FB999999999999A"), ("mul.f64", "0f3DCCCCCD"), ("mul.f64", "-1e-3")]
     constants += [("add.u16", "100000"), ("and.b32", "0f7F800000"), ("add.s64", "(-7/2<<3)+017+0b11"), ("div.s32", "-7")]
     for name, constant in constants:
@@ -183,6 +197,9 @@ def memory_forms() -> Iterator[Form]:
         code = f"{cell(space)} .reg .b64 t<4>; st{suffix}.v2.b64 [at], {{a, b}}; "
         if name.startswith("st"):
             code += "".join(f"shr.u64 t{i}, b, {5 * i + 3}; " for i in range(count))
+            if name.endswith("f32"):
+                code += ".reg .b32 f<4>; " + "".join(f"cvt.u32.u64 f{i}, t{i}; " for i in range(count))
+                registers = registers.replace("t", "f")
             code += f"{name} [at], {registers}; ld{suffix}.v2.b64 {{x, y}}, [at];"
         else:
             # Loading into wider registers shows the extension, but that of a float is not defined.
@@ -238,7 +255,7 @@ def warp_forms() -> Iterator[Form]:
 
 
 class Texture(NamedTuple):
-    """As runner.c reads it. Its texels are the first column of the inputs."""
+    """As runner.c reads it. Its texels are the first column of the inputs, or if `rough` its second half."""
 
     type: str
     channels: int
@@ -252,12 +269,14 @@ TEXTURES += [Texture(t, 4, 13, 0, "clamp,unit") for t in ("u8", "s8", "u16", "s1
 TEXTURES += [Texture("f32", 1, 13, 7, edge + linear) for edge in ("clamp", "border") for linear in ("", ",linear")]
 TEXTURES += [Texture("f32", 2, 16, 8, f"{edge},normalized{linear}")
              for edge in ("clamp", "border", "wrap", "mirror") for linear in ("", ",linear")]
-TEXTURES += [Texture("u8", 4, 13, 7), Texture("u8", 4, 13, 7, "clamp,unit")]
+TEXTURES += [Texture("u8", 4, 13, 7), Texture("u8", 4, 13, 7, "clamp,unit"), Texture("f16", 2, 13, 7)]
+TEXTURES += [Texture("f32", 1, 13, 7, f"{edge},normalized{linear},13x7")
+             for edge in ("clamp", "wrap", "mirror") for linear in ("", ",linear")]
 
 
 def texture_forms() -> Iterator[Form]:
     for index, t in enumerate(TEXTURES):
-        result = "f32" if t.type == "f32" or "unit" in t.options else t.type[0] + "32"
+        result = "f32" if t.type[0] == "f" or "unit" in t.options else t.type[0] + "32"
         kind = "index" if t.height == 0 else "fraction" if "normalized" in t.options else "coordinate"
         name = f"tex.2d.v4.{result}.f32" if t.height else f"tex.1d.v4.{result}.s32"
         sources = [kind] * (2 if t.height else 1)

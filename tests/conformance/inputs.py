@@ -131,8 +131,9 @@ def special_value(kind: str, random: Random, case: int) -> int:
         return [31, 0, 0x101F, 0x1000, 0x181F, 0x1800, 0x1F1F, random.bits(16)][case // 32 % 8]
     if kind == "index":
         return random.between(-3, 20) % 2**32
-    if kind == "texel":
-        return f32_bits(random.between(-100, 100)) | f32_bits(random.between(-100, 100)) << 32
+    if kind == "texel":  # whole numbers, whose filtering is exact, and then fractions
+        scale = 1 if case < CASES // 2 else 1 / 77
+        return f32_bits(random.between(-100, 100) * scale) | f32_bits(random.between(-100, 100) * scale) << 32
     if kind == "coordinate":
         return f32_bits(random.between(-3 << 10, 20 << 10) / 1024 if case % 2 else random.between(-6, 40) / 2)
     if kind == "fraction":

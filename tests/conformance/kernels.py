@@ -63,7 +63,7 @@ def kernel(name: str, form: Form, inputs: Inputs) -> str:
     lines += [f".reg .{register_type(kind)} {register};" for register, kind in zip("xy", form.results)]
     lines.append(f"{{ {form.code} }}")
     for register, kind, offset in zip("xy", form.results, (0, 8)):
-        if kind.removesuffix("x2") in FORMATS:
+        if kind.removesuffix("x2") in FORMATS and not form.is_approximate:
             lines.append(drop_payload(register, kind))
         if kind == "pred":
             lines.append(f"selp.b32 word, 1, 0, {register}; st.global.b32 [record+{offset}], word;")

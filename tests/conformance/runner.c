@@ -45,8 +45,8 @@ static MinicuTypeKind channel_type(const char *text) {
     static const struct {
         const char *name;
         MinicuTypeKind kind;
-    } types[] = {{"u8", MINICU_TYPE_U8},   {"s8", MINICU_TYPE_I8},   {"u16", MINICU_TYPE_U16},
-                 {"s16", MINICU_TYPE_I16}, {"s32", MINICU_TYPE_I32}, {"f32", MINICU_TYPE_F32}};
+    } types[] = {{"u8", MINICU_TYPE_U8},   {"s8", MINICU_TYPE_I8},   {"u16", MINICU_TYPE_U16}, {"s16", MINICU_TYPE_I16},
+                 {"s32", MINICU_TYPE_I32}, {"f16", MINICU_TYPE_F16}, {"f32", MINICU_TYPE_F32}};
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (strncmp(text, types[i].name, strlen(types[i].name)) == 0)
             return types[i].kind;
@@ -54,7 +54,7 @@ static MinicuTypeKind channel_type(const char *text) {
 }
 
 /* `text` is "TYPE CHANNELS WIDTH HEIGHT OPTION,...". */
-static MinicuTexture create_texture(Runner *r, MinicuAddress texels, const char *text) {
+static MinicuTexture create_texture(Runner *r, MinicuAddress texels, uint64_t column_size, const char *text) {
     MinicuTextureSpec spec = {.address = texels, .type = channel_type(text), .pitch = TEXTURE_PITCH};
     char *rest;
     spec.channels = (uint32_t)strtoul(text + strcspn(text, " "), &rest, 10);
@@ -67,6 +67,7 @@ static MinicuTexture create_texture(Runner *r, MinicuAddress texels, const char 
     spec.linear_filter = strstr(rest, "linear");
     spec.normalized_coordinates = strstr(rest, "normalized");
     spec.normalized_values = strstr(rest, "unit");
+    spec.address += strstr(rest, "rough") ? column_size / 2 : 0;
     MinicuTexture texture;
     check(r, minicu_texture_create(r->device, &spec, &texture));
     return texture;
@@ -89,7 +90,7 @@ static void run_kernels(Runner *r, int argc, char **argv) {
 
     MinicuTexture *handles = arena_alloc_array(&r->arena, (size_t)argc, sizeof *handles);
     for (int i = FIRST_TEXTURE; i < argc; i++)
-        handles[i - FIRST_TEXTURE] = create_texture(r, inputs, argv[i]);
+        handles[i - FIRST_TEXTURE] = create_texture(r, inputs, cases * sizeof(uint64_t), argv[i]);
     MinicuAddress textures = upload(r, handles, (size_t)argc * sizeof *handles);
 
     MinicuModule *module;
