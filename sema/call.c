@@ -120,8 +120,8 @@ static Expr *self_argument(Sema *s, const Function *method, Expr *object, Span s
     if (!object || object->type->record != self->record)
         return node_error(s, span, "the method '%s' cannot be called without an object", method->source_name);
     if (!type_has_qualifiers_of(self, object->type))
-        return node_error(s, span, "cannot call '%s' on a '%s', as the method is not %s", method->source_name,
-                          sema_spell(s, object->type),
+        return node_error(s, span, "cannot call '%s' on an object of type '%s', as the method is not %s",
+                          method->source_name, sema_spell(s, object->type),
                           object->type->qualifiers & QUALIFIER_CONST ? "const" : "volatile");
     return convert_implicitly(s, node_materialize(s, object),
                               type_reference(s->c, self, !object->is_place || object->is_expiring), "a call");
@@ -168,7 +168,7 @@ static Expr *call_value(Sema *s, Expr *callee, ArgumentVec arguments, Span span)
     }
     const Type *type = callee->type;
     if (!type_is_pointer(type) || type->base->kind != TYPE_FUNCTION)
-        return node_error(s, callee->span, "cannot call '%s', which is a '%s' and not a function%s",
+        return node_error(s, callee->span, "cannot call '%s', whose type is '%s' and not a function%s",
                           sema_text(s, callee->span), sema_spell(s, type),
                           type_is_pointer(type) || type->kind == TYPE_ARRAY ? "; index it with '[]'" : "");
     callee = convert_to_value(s, callee);

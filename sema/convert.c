@@ -150,8 +150,12 @@ static Match match_pointer(const Expr *e, const Type *pointee, const Type *to) {
         return (Match){.rank = RANK_EXACT, .pointee = to->base};
     if (to->base->kind == TYPE_VOID && pointee->kind != TYPE_FUNCTION && type_has_qualifiers_of(to->base, pointee))
         return (Match){.rank = RANK_CONVERSION, .pointee = to->base};
-    // nvcc still lets `char *p = "text";` by.
-    return (Match){.rank = is_literal && to->base->kind == TYPE_CHAR ? RANK_CONVERSION : RANK_NONE};
+    // nvcc also lets by `char *p = "text";`, and an `int **` as a `const int **`.
+    bool is_tolerated =
+        (is_literal && to->base->kind == TYPE_CHAR) ||
+        (type_is_pointer(pointee) && type_is_pointer(to->base) && type_has_qualifiers_of(to->base, pointee) &&
+         convert_adds_qualifiers(pointee->base, to->base->base));
+    return (Match){.rank = is_tolerated ? RANK_CONVERSION : RANK_NONE};
 }
 
 static Match match_standard(const Expr *e, const Type *to) {
@@ -167,8 +171,9 @@ static Match match_standard(const Expr *e, const Type *to) {
         return (Match){.rank = is_null_constant(e) ? RANK_CONVERSION : RANK_NONE};
     if (!type_is_arithmetic(from) || !type_is_arithmetic(to) || to->kind == TYPE_ENUM)
         return (Match){.rank = RANK_NONE};
-    bool promotes = promoted_kind(from) == to->kind || (from->kind == TYPE_FLOAT && to->kind == TYPE_DOUBLE) ||
-                    (from->kind == TYPE_ENUM && from->enumeration->is_fixed && from->base->kind == to->kind);
+    if (from->kind == TYPE_ENUM && from->enumeration->is_fixed && from->base->kind == to->kind)
+        return (Match){.rank = RANK_UNDERLYING};
+    bool promotes = promoted_kind(from) == to->kind || (from->kind == TYPE_FLOAT && to->kind == TYPE_DOUBLE);
     return (Match){.rank = promotes ? RANK_PROMOTION : RANK_CONVERSION};
 }
 

@@ -28,7 +28,15 @@ Expr *convert_implicitly(Sema *s, Expr *e, const Type *type, const char *purpose
 Expr *convert_to_bool(Sema *s, Expr *e);
 
 /* How well an argument suits a parameter, best first. */
-typedef enum Rank { RANK_EXACT, RANK_PROMOTION, RANK_CONVERSION, RANK_USER, RANK_ELLIPSIS, RANK_NONE } Rank;
+typedef enum Rank {
+    RANK_EXACT,
+    RANK_UNDERLYING, // `enum E : short` to short
+    RANK_PROMOTION,
+    RANK_CONVERSION,
+    RANK_USER, // through a constructor or a conversion function
+    RANK_ELLIPSIS,
+    RANK_NONE,
+} Rank;
 
 typedef struct Match {
     Rank rank;

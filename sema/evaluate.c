@@ -234,8 +234,11 @@ static Value evaluate_kind(Machine *m, const Expr *e) {
     case EXPR_AGGREGATE:
     case EXPR_CONSTRUCT: return in_new_memory(m, e);
     case EXPR_CALL: return call(m, e, (Value){0});
-    case EXPR_OLD: return m->frame->old;
-    case EXPR_OPERAND: return m->frame->operand;
+    case EXPR_OLD:
+    case EXPR_OPERAND:
+        if (!m->frame)
+            return machine_fail(m, e->span, "'%s' is not known until run time");
+        return e->kind == EXPR_OLD ? m->frame->old : m->frame->operand;
     case EXPR_ASSIGN:
     case EXPR_UPDATE: return assign(m, e);
     case EXPR_CONDITIONAL: return evaluate(m, evaluate(m, e->condition).bits ? e->lhs : e->rhs);

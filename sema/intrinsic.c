@@ -1,6 +1,7 @@
 /* Built-in variables and functions, which are declared when a program first names them. */
 #include "sema/intrinsic.h"
 
+#include "parser/prelude.h"
 #include "sema/builtins.h"
 #include "sema/format.h"
 #include "sema/function.h"
@@ -74,14 +75,15 @@ void intrinsic_declare(Sema *s, const char *identifier) {
     }
 }
 
-void intrinsic_suggest(Sema *s, Suggestion *suggestion) {
+void intrinsic_suggest(Suggestion *suggestion) {
     for (size_t kind = 0; kind < COUNT_OF(special_names); kind++)
         text_suggest(suggestion, special_names[kind]);
     text_suggest(suggestion, "warpSize");
     text_suggest(suggestion, "printf");
     for (size_t i = 0; builtin_at(i); i++)
         text_suggest(suggestion, builtin_at(i)->name);
-    lookup_suggest_within(s->prelude, suggestion);
+    for (size_t i = 0; i < prelude_name_count; i++)
+        text_suggest(suggestion, prelude_text + prelude_names[i].name);
 }
 
 static Expr *special_value(Sema *s, SpecialKind kind, uint32_t axis, Span span) {

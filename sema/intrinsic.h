@@ -11,7 +11,7 @@ typedef struct Intrinsic Intrinsic;
 void intrinsic_declare(Sema *s, const char *identifier);
 
 /* Offers all of those names, and the prelude's. */
-void intrinsic_suggest(Sema *s, Suggestion *suggestion);
+void intrinsic_suggest(Suggestion *suggestion);
 
 /* `threadIdx` as a whole. */
 Expr *intrinsic_special(Sema *s, SpecialKind kind, Span span);

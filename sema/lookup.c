@@ -252,7 +252,7 @@ static const char *name_meant(Sema *s, const Scope *within, const char *identifi
     }
     for (const Scope *scope = s->at.scope; scope; scope = scope->parent)
         lookup_suggest_within(scope, &suggestion);
-    intrinsic_suggest(s, &suggestion);
+    intrinsic_suggest(&suggestion);
     return suggestion.best;
 }
 

@@ -241,8 +241,8 @@ static Expr *returned_value(Sema *s, const AstStmt *ast) {
     const Type *result = function->type->base;
     if (!ast->value) {
         if (result->kind != TYPE_VOID && !type_is_poison(result) && !declarator_is_dependent(result))
-            sema_warning(s, WARNING_RETURN_TYPE, ast->span, "'%s' should return a '%s' here", function->source_name,
-                         sema_spell(s, result));
+            sema_warning(s, WARNING_RETURN_TYPE, ast->span, "'%s' should return a value of type '%s' here",
+                         function->source_name, sema_spell(s, result));
         return NULL;
     }
     if (ast->value->kind == AST_EXPR_BRACES && result->kind != TYPE_VOID && !declarator_is_dependent(result))

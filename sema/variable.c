@@ -33,9 +33,7 @@ static Space choose_space(Sema *s, const Declaring *d) {
     bool is_device = is_constant || is_managed || specifiers_have(specifiers, AST_SPEC_DEVICE);
     bool in_function = d->declared.home->kind == SCOPE_BLOCK && s->at.body;
     bool is_static = specifiers_have(specifiers, AST_SPEC_STATIC);
-    if (specifiers_have(specifiers, AST_SPEC_GLOBAL))
-        sema_error(s, d->declared.span, "__global__ is for kernels; a variable in global memory is __device__");
-    else if (is_shared + is_constant + is_managed > 1)
+    if (is_shared + is_constant + is_managed > 1)
         sema_error(s, d->declared.span, "'%s' can be in only one memory", d->declared.name);
     else if (in_function && is_device && !is_shared && !is_static)
         sema_error(s, d->declared.span, "a %s variable must be declared outside functions",
@@ -170,16 +168,16 @@ static void define_static(Sema *s, Variable *variable, const Expr *value) {
 /* Device code can use only a host variable's type and, if it is a constant, its value. */
 static void define_host(Sema *s, const Declaring *d, Variable *variable) {
     bool is_const = type_qualifiers(variable->type) & QUALIFIER_CONST;
-    if (!d->initializer || (!is_const && type_is_complete(variable->type)))
+    if ((!d->initializer && !variable->is_constexpr) || (!is_const && type_is_complete(variable->type)))
         return;
     Trap trap = {0}, *outer = s->at.trap;
     if (!variable->is_constexpr && s->unit->is_whole_program)
         s->at.trap = &trap; // `const int n = atoi(getenv("N"));` is the host's affair
     const Type *declared = variable->type;
     Expr *value = initial_value(s, d, variable);
-    if (!node_is_poison(value))
+    if (value && !node_is_poison(value))
         remember_constant(s, variable, value);
-    else
+    else if (value)
         variable->type = trap.message ? declared : value->type;
     s->at.trap = outer;
 }
