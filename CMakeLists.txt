@@ -3,6 +3,7 @@ project(minicu VERSION 0.1.0 LANGUAGES C CXX # C++ only to link LLVM's static li
         DESCRIPTION "A compiler and runtime for a small CUDA C dialect")
 
 option(MINICU_WERROR "Treat compiler warnings as errors" OFF)
+option(MINICU_FUZZ "Build the libFuzzer targets of tests/fuzz, which need Clang" OFF)
 set(MINICU_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

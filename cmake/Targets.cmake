@@ -16,6 +16,11 @@ if(MINICU_SANITIZE)
   add_link_options(-fsanitize=${MINICU_SANITIZE})
 endif()
 
+if(MINICU_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
+endif()
+
 set(MINICU_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes)
 if(MINICU_WERROR)
   list(APPEND MINICU_WARNINGS -Werror)

@@ -70,14 +70,16 @@ static bool check_argument_count(Preprocessor *pp, const Macro *macro, size_t co
 }
 
 /* Reads up to the `)` that ends the use, and extends `use` over it. NULL, with the mistake reported, if there is no
- * such `)`. Arguments that are missing stay empty. */
+ * such `)`. */
 static MacroArgument *read_arguments(Preprocessor *pp, const Macro *macro, Span *use) {
     size_t wanted = macro->parameters.count, commas = 0, depth = 0;
     MacroArgument *arguments = arena_alloc_array(&pp->scratch, wanted + 1, sizeof *arguments);
     for (Token token; (token = next_unexpanded(pp)).kind != TOKEN_END;) {
         if (token.kind == TOKEN_RPAREN && depth == 0) {
             *use = source_join(pp->c, *use, token.span);
-            check_argument_count(pp, macro, wanted || commas || arguments[0].written.count ? commas + 1 : 0, *use);
+            if (!check_argument_count(pp, macro, wanted || commas || arguments[0].written.count ? commas + 1 : 0, *use))
+                for (size_t i = commas + 1; i < wanted; i++)
+                    arguments[i] = arguments[0]; // likely to fit, where nothing would be a syntax error next
             return arguments;
         }
         depth += token.kind == TOKEN_LPAREN;

@@ -6,12 +6,12 @@
 #include "support/text.h"
 
 enum {
-    MAX_TOKENS = 8000000,           // in a translation unit, and made by all of its macros together
+    MAX_TOKENS = 4000000,           // in a translation unit, and made by all of its macros together
     MAX_EXPANSION_TOKENS = 1000000, // made by one use of a macro, with the macros that it uses
     MAX_MACRO_DEPTH = 256,          // of macros within macros, and of brackets within an #if
     MAX_INCLUDE_DEPTH = 200,
     MAX_INCLUDES = 20000,
-    MAX_UNIT_SIZE = 4 * MAX_SOURCE_SIZE, // bytes read from all files together
+    MAX_UNIT_SIZE = 2 * MAX_SOURCE_SIZE, // bytes read from all files together
 };
 
 /* A -D or -U flag. */

@@ -199,10 +199,11 @@ CURLY_QUOTE \xe2\x80[\x9c\x9d]
 <RAW_STRING>[^)]+|")"                   ;
 <RAW_STRING><<EOF>>                     { BEGIN(INITIAL); return TOKEN_STRAY; }
 
-    /* Literals with no end or in curly quotes, and any other character. */
+    /* Literals with no end or in curly quotes (of UTF-8 or Windows-1252), and any other character. */
 "'"([^'\\\n]|\\.)*                      |
 \"([^"\\\n]|\\.)*                       |
 {CURLY_QUOTE}[^\xe2"\n]*({CURLY_QUOTE}|\") |
+\x93[^\x94\n]*\x94|\x91\\?[ -~]\x92    |
 \xe2\x80[\x98\x99]\\?[ -~]\xe2\x80\x99  |
 [\xc0-\xff]{TAIL}{1,3}|.                return TOKEN_STRAY;
 

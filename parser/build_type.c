@@ -14,8 +14,13 @@ AstSpecifierVec build_first_specifier(Parser *p, AstSpecifier first) {
     return (AstSpecifierVec){arena_copy(&p->c->arena, &first, sizeof first), 1, 1};
 }
 
+/* As in GCC, an alignment just after a struct's `}` is the struct's own, and not that of what is declared with it. */
 AstSpecifierVec build_add_specifier(Parser *p, AstSpecifierVec list, AstSpecifier last) {
-    VEC_PUSH(&p->c->arena, &list, last);
+    const AstSpecifier *before = list.count ? &list.items[list.count - 1] : NULL;
+    if (last.kind == AST_SPEC_ALIGN && before && before->kind == AST_SPEC_RECORD && before->record->has_body)
+        VEC_PUSH(&p->c->arena, &before->record->attributes, last);
+    else
+        VEC_PUSH(&p->c->arena, &list, last);
     return list;
 }
 

@@ -49,6 +49,7 @@ static bool looks_like_arguments(const Token *open, const Token *after) {
         if (token->kind == TOKEN_AMP_AMP || token->kind == TOKEN_PIPE_PIPE || token->kind == TOKEN_QUESTION)
             return false;
     return after->kind == TOKEN_LPAREN || after->kind == TOKEN_NAME || after->kind == TOKEN_SCOPE ||
+           after->kind == TOKEN_LBRACE || after->kind == TOKEN_SEMICOLON || after->kind == TOKEN_RPAREN ||
            (token_starts_declaration(open[1].kind) && open[2].kind != TOKEN_LPAREN);
 }
 
@@ -89,7 +90,7 @@ Binding classify_lookup(Parser *p, const Token *token) {
 /* Only a type fits before what is at `next`: `flaot x`, `flaot *p = q` or `(flaot *)`. Taking an undeclared name for
  * one lets sema say "unknown type name", where the grammar could only say that it expected a `;`. */
 static bool must_follow_type(const Token *next, bool starts_statement) {
-    if (next->kind == TOKEN_NAME || token_is_specifier(next->kind))
+    if (next->kind == TOKEN_NAME || next->kind == TOKEN_LBRACE || token_is_specifier(next->kind))
         return !next->starts_line;
     const Token *first = next;
     while (next->kind == TOKEN_STAR || next->kind == TOKEN_AMP || next->kind == TOKEN_CONST ||

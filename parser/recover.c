@@ -29,8 +29,9 @@ static bool starts_statement(const Token *token) {
             kind == TOKEN_UNROLL || (token_starts_declaration(kind) && token[1].kind != TOKEN_LPAREN));
 }
 
-/* After the `;` or `}` that ends the statement in hand, within which `braces` initializers are still open. */
-static const Token *end_of_statement(const Parser *p, size_t braces) {
+/* After the `;` or `}` that ends the statement in hand, within which `braces` initializers are still open.
+ * Within other brackets, a `;` in the middle of a line is taken for the mistake itself. */
+static const Token *end_of_statement(const Parser *p, size_t braces, bool is_in_brackets) {
     const Token *token = p->at, *end = p->piece->tokens.end;
     while (token < end && !(token > p->at && starts_statement(token))) {
         TokenKind kind = token->kind;
@@ -39,7 +40,8 @@ static const Token *end_of_statement(const Parser *p, size_t braces) {
         braces -= kind == TOKEN_RBRACE;
         token = kind == TOKEN_LBRACE ? token_skip_brackets(token, end) : token + 1;
         bool goes_on = token->kind == TOKEN_ELSE || token->kind == TOKEN_CATCH;
-        if (kind == TOKEN_SEMICOLON && !(goes_on && p->last_symbol == SYMBOL_IF))
+        if (kind == TOKEN_SEMICOLON && !(goes_on && p->last_symbol == SYMBOL_IF) &&
+            (token->starts_line || !is_in_brackets))
             break;
         if (kind == TOKEN_LBRACE && !goes_on && !braces && (token_is_word(token->kind) || token->kind == TOKEN_LBRACE))
             break;
@@ -71,7 +73,7 @@ static AstDecl *skipped_names(Parser *p, const Token *inside, const Token *limit
     if (limit->kind == TOKEN_LPAREN)
         start = limit + 1;
     Piece piece = {.tokens = {inside, inside}};
-    if (start < end && classify_starts_type(p, start))
+    if (start < end && (classify_starts_type(p, start) || start->kind == TOKEN_RESERVED))
         piece = split_next(&p->c->arena, (TokenRange){start, end});
     AstDecl *names = parser_list_names(p->unit, p->scope, &piece, AST_DECL_ERROR);
     names->span = p->last_mistake->span;
@@ -91,7 +93,8 @@ void recover_skip_statement(Parser *p) {
     if (p->is_abandoned)
         return;
 
-    const Token *end = around.role == BRACKET_HEAD ? end_of_head(p, around.open) : end_of_statement(p, braces);
+    const Token *end =
+        around.role == BRACKET_HEAD ? end_of_head(p, around.open) : end_of_statement(p, braces, inside != p->at);
     p->is_abandoned |= end == p->at && mistake_before == p->at && p->last_symbol == SYMBOL_SKIPPED; // no way forward
     p->last_mistake = p->at;
     Span span = gap(p);
@@ -148,8 +151,18 @@ static void report_expecting(Parser *p, const char *what) {
         parser_error(p, what[1] == ';' ? gap(p) : p->at->span, "expected %s before '%s'", what, p->at->text);
 }
 
+/* `#define N 128` turns a later `int N` into `int 128`. */
+static const char *macro_in_place_of_name(Parser *p, const Token *token) {
+    Span use = source_outermost(p->c, token->span);
+    if (!token->span.expansion || !feed_accepts(p, SYMBOL_NAME) || feed_accepts(p, SYMBOL_NUMBER) ||
+        gap(p).begin > use.begin)
+        return NULL;
+    return source_text(p->c, use);
+}
+
 static void report_unexpected(Parser *p) {
     const Token *token = p->at;
+    const char *macro = macro_in_place_of_name(p, token);
     if (token->kind == TOKEN_STRAY && strpbrk(token->text, "\"'"))
         parser_error(p, token->span, "this %s has no closing quote",
                      token->text[0] == '\'' ? "character literal" : "string");
@@ -157,6 +170,10 @@ static void report_unexpected(Parser *p) {
         parser_error(p, token->span, "stray '%s' in the program", token->text);
     else if (token->kind == TOKEN_ELSE && feed_accepts(p, SYMBOL_RBRACE))
         parser_error(p, token->span, "this 'else' has no 'if' just before it");
+    else if (macro)
+        parser_error(p, token->span, "'%s' is a macro, so it cannot be declared as a name too", macro);
+    else if (feed_accepts(p, SYMBOL_CAST_OPEN) && !feed_accepts(p, SYMBOL_STAR))
+        parser_error(p, token[-1].span, "'%s' is a type, where a value is expected", token[-1].text);
     else
         report_expecting(p, expectation(p));
 }

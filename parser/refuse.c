@@ -78,7 +78,10 @@ bool refuse_token(Parser *p) {
     bool looks_back = token->kind == TOKEN_RPAREN || token->kind == TOKEN_AUTO;
     if (looks_back && token - p->piece->tokens.begin < FURTHEST_LOOK_BACK)
         return false;
-    const char *construct = construct_at(p, token);
+    bool is_used_as_name =
+        token_is_word(token->kind) && feed_accepts(p, SYMBOL_NAME) && !feed_accepts(p, SYMBOL_NUMBER) &&
+        (token[1].kind == TOKEN_ASSIGN || token[1].kind == TOKEN_SEMICOLON || token[1].kind == TOKEN_COMMA);
+    const char *construct = is_used_as_name ? NULL : construct_at(p, token);
     if (construct)
         parser_unsupported(p, token->span, "%s is not supported", construct);
     return construct;

@@ -64,13 +64,13 @@ TokenKind split_misspelt_qualifier(const Token *token) {
 
 /* ---- Stepping over brackets ---- */
 
-/* The token after the `)` or `]`. If that is missing, the first `{` or `;` instead. */
+/* The token after the `)` or `]`. If that is missing, the first `{`, or `;` that ends a line, instead. */
 static const Token *skip_parentheses(const Token *open, const Token *end) {
     const Token *first_brace = NULL, *token = open;
     for (size_t depth = 0, braces = 0; token < end && token->kind != TOKEN_GLOBAL; token++) {
         if (token->kind == TOKEN_LBRACE && braces++ == 0 && !first_brace)
             first_brace = token;
-        else if (!braces && (token->kind == TOKEN_SEMICOLON || token->kind == TOKEN_RBRACE))
+        else if (!braces && ((token->kind == TOKEN_SEMICOLON && token[1].starts_line) || token->kind == TOKEN_RBRACE))
             break;
         braces -= token->kind == TOKEN_RBRACE;
         depth += token->kind == open->kind;
@@ -234,11 +234,12 @@ static bool looks_like_parameters(const Splitter *s) {
 }
 
 static void visit_parenthesis(Splitter *s) {
-    if (s->place == BEFORE_PARAMETERS && !s->candidate.token) {
+    bool is_statement = s->at > s->piece.tokens.begin && s->at[-1].kind >= TOKEN_IF && s->at[-1].kind <= TOKEN_FOR;
+    if (s->place == BEFORE_PARAMETERS && !s->candidate.token && !is_statement) {
         s->at++; // it groups, as in `(*f)(int)`
         return;
     }
-    if (s->place == BEFORE_PARAMETERS) {
+    if (s->place == BEFORE_PARAMETERS && s->candidate.token) {
         bool is_pointer = s->at[-1].kind == TOKEN_RPAREN && s->candidate.token->kind == TOKEN_NAME;
         if (!is_pointer && !s->piece.is_typedef && !s->piece.parameters) {
             s->piece.parameters = s->at;
@@ -280,7 +281,7 @@ static bool starts_next_piece(const Splitter *s) {
     TokenKind before = s->at[-1].kind;
     bool could_end = before == TOKEN_NAME || before == TOKEN_NUMBER || before == TOKEN_STRING ||
                      before == TOKEN_RPAREN || before == TOKEN_RBRACE ||
-                     (before == TOKEN_RBRACKET && kind != TOKEN_DEVICE);
+                     (before == TOKEN_RBRACKET && s->place != IN_INITIALIZER); // not a lambda's
     if (kind == TOKEN_CONST || kind == TOKEN_VOLATILE || kind == TOKEN_RESTRICT)
         return could_end && (s->place == IN_INITIALIZER || token_is_type_keyword(peek(s, 1)));
     return could_end && (token_starts_declaration(kind) || kind == TOKEN_TEMPLATE || kind == TOKEN_NAMESPACE ||
@@ -307,7 +308,7 @@ static void step(Splitter *s) {
     TokenKind misspelt = is_in_head && !s->has_type ? split_misspelt_qualifier(s->at) : TOKEN_END;
     if (is_in_head)
         note_keyword(&s->piece, misspelt == TOKEN_END ? kind : misspelt);
-    s->has_type |= token_is_type_keyword(kind) || kind == TOKEN_DECLTYPE;
+    s->has_type |= token_is_type_keyword(kind) || kind == TOKEN_DECLTYPE || kind == TOKEN_RESERVED;
 
     if (kind == TOKEN_RBRACE || starts_next_piece(s)) {
         s->is_done = true;
@@ -363,7 +364,7 @@ static void take_whole(Splitter *s, PieceKind kind, size_t count) {
 }
 
 Piece split_next(Arena *arena, TokenRange tokens) {
-    Splitter s = {.arena = arena, .at = tokens.begin, .end = tokens.end};
+    Splitter s = {.arena = arena, .at = tokens.begin, .end = tokens.end, .piece.tokens = tokens};
     TokenKind first = peek(&s, 0), second = peek(&s, 1);
     if (first == TOKEN_RBRACE) {
         take_whole(&s, PIECE_CLOSE, 1);
@@ -381,7 +382,7 @@ Piece split_next(Arena *arena, TokenRange tokens) {
     while (!s.is_done && s.at < s.end)
         step(&s);
     end_declarator(&s);
-    s.piece.tokens = (TokenRange){tokens.begin, s.at};
+    s.piece.tokens.end = s.at;
     return s.piece;
 }
 
