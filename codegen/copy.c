@@ -128,7 +128,8 @@ void place_copy(Generator *g, Place to, Place from) {
 LLVMTypeRef lower_record_type(Generator *g, const Type *type) {
     enum { MOST_RETURNED_PIECES = 8 };
     Pieces pieces = {.count = 0};
-    if (type->kind != TYPE_RECORD || !split(g, type, 0, &pieces) || pieces.count == 0 || pieces.count > MOST_RETURNED_PIECES)
+    if (type->kind != TYPE_RECORD || !split(g, type, 0, &pieces) || pieces.count == 0 ||
+        pieces.count > MOST_RETURNED_PIECES)
         return NULL;
     LLVMTypeRef types[MOST_RETURNED_PIECES];
     for (unsigned i = 0; i < pieces.count; i++)

@@ -1,8 +1,8 @@
 /* Lowering functions: their signatures, frames and returns.
  *
- * A scalar is passed and returned as itself. A record is passed as a pointer to a copy that the caller has made. A small
- * one is returned in registers, and a large one through a pointer that comes before all other parameters. Only kernels
- * have a signature that others see. */
+ * A scalar is passed and returned as itself. A record is passed as a pointer to a copy that the caller has made. A
+ * small one is returned in registers, and a large one through a pointer that comes before all other parameters. Only
+ * kernels have a signature that others see. */
 #include "codegen/checks.h"
 #include "codegen/lines.h"
 #include "codegen/lower.h"

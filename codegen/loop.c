@@ -143,13 +143,13 @@ static void use_line_of(Generator *g, LLVMValueRef instruction) {
 void loop_begin_replacement(Loop *loop) {
     Generator *g = loop->g;
     g->frame = (Frame){.value = LLVMGetBasicBlockParent(loop->block)};
-    LLVMBasicBlockRef start = LLVMAppendBasicBlockInContext(g->context, g->frame.value, "loop.start");
+    loop->start = LLVMAppendBasicBlockInContext(g->context, g->frame.value, "loop.start");
     LLVMValueRef entry = LLVMGetBasicBlockTerminator(loop->before);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(entry); i++)
         if (LLVMGetSuccessor(entry, i) == loop->block)
-            LLVMSetSuccessor(entry, i, start);
+            LLVMSetSuccessor(entry, i, loop->start);
 
-    LLVMPositionBuilderAtEnd(g->builder, start);
+    LLVMPositionBuilderAtEnd(g->builder, loop->start);
     use_line_of(g, LLVMGetBasicBlockTerminator(loop->block));
     for (Member *member = loop->members.items; member < loop->members.items + loop->members.count; member++) {
         if (member->initial) {
@@ -175,6 +175,12 @@ void loop_end_replacement(Loop *loop) {
         LLVMInstructionEraseFromParent(member->original);
     }
     LLVMBuildBr(g->builder, loop->after);
+
+    // The new blocks were added last, and belong where the loop was.
+    for (LLVMBasicBlockRef block = loop->start, next; block; block = next) {
+        next = LLVMGetNextBasicBlock(block);
+        LLVMMoveBasicBlockBefore(block, loop->block);
+    }
 }
 
 static void start_turn(Loop *loop) {

@@ -20,7 +20,8 @@ typedef struct Member {
 typedef struct Loop {
     Generator *g;
     LLVMBasicBlockRef block, before, after;
-    VEC(Member) members; // the phis come first; the closing branch is left out
+    LLVMBasicBlockRef start; // of its replacement
+    VEC(Member) members;     // the phis come first; the closing branch is left out
     size_t phi_count;
     Map by_value;
 

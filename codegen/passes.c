@@ -4,6 +4,7 @@
 #include "codegen/checks.h"
 #include "codegen/inlining.h"
 #include "codegen/lower.h"
+#include "codegen/subscript.h"
 #include "codegen/target.h"
 #include "codegen/twin.h"
 #include "codegen/unroll.h"
@@ -19,14 +20,14 @@
 static const char preparation[] = "function(sroa<preserve-cfg>),always-inline,globaldce,"
                                   "function(sroa<preserve-cfg>,infer-address-spaces)";
 
-static const char loops[] = "function(early-cse<memssa>,simplifycfg," COMBINE ",reassociate,"
-                            "loop-mssa(loop-rotate,licm,simple-loop-unswitch),simplifycfg,loop(indvars,loop-deletion)," UNROLL("O2") ",sroa)";
+static const char loops[] = "function(early-cse<memssa>,simplifycfg<bonus-inst-threshold=4>," COMBINE ",reassociate,"
+                            "loop-mssa(loop-rotate,licm,simple-loop-unswitch),simplifycfg,loop(indvars,loop-deletion)," UNROLL("O2") ",sroa," UNROLL("O2") ")";
 
 static const char arrays[] = UNROLL("O3") ",sroa";
 
-static const char redundancy[] = "function(infer-address-spaces,gvn,correlated-propagation," COMBINE ",memcpyopt,dse,loop-mssa(licm),adce,div-rem-pairs,simplifycfg),globaldce";
+static const char redundancy[] = "function(infer-address-spaces,gvn," COMBINE ",memcpyopt,dse,loop-mssa(licm),adce,div-rem-pairs,simplifycfg),globaldce";
 
-static const char after_unrolling[] = "function(sroa,early-cse," COMBINE ",simplifycfg)";
+static const char after_unrolling[] = "function(sroa,loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE ",simplifycfg)";
 
 /* Whether a local array that would fit in registers is kept in memory by an index that is not a constant. */
 static bool indexes_small_array(Generator *g, LLVMValueRef function) {
@@ -65,12 +66,14 @@ void passes_run(Generator *g) {
         return;
     }
     twins_tag_accesses(g);
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function && !getenv("XNOSPLIT"); function = LLVMGetNextFunction(function))
+        subscripts_split(g, function);
     target_run_passes(g, NULL, X("XLOOPS", loops));
     for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
         if (indexes_small_array(g, function))
             target_run_passes(g, function, arrays);
     target_run_passes(g, NULL, X("XRED", redundancy));
-    if (g->options->optimization > 1 && !getenv("XNOUNROLL") && unroll_all(g))
+    if (g->options->optimization > 1 && (unroll_all(g), 1))
         target_run_passes(g, NULL, X("XAFTER", after_unrolling));
     copies_split_large(g);
 }

@@ -72,8 +72,14 @@ static void start_llvm(void) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
 
-    const char *arguments[64] = {"minicuc", "-unroll-threshold-default=250", "-unroll-threshold-aggressive=2000"};
-    int count = 3;
+    const char *arguments[64] = {"minicuc",
+                                 "-unroll-threshold-default=600",
+                                 "-unroll-threshold-aggressive=2000",
+                                 "-unroll-max-count=4",
+                                 "-unroll-partial-threshold=110",
+                                 "-unroll-remainder",
+                                 "-disable-block-placement"};
+    int count = 7;
     for (char *word = getenv("XOPTS") ? strtok(getenv("XOPTS"), " ") : NULL; word; word = strtok(NULL, " "))
         arguments[count++] = word;
     LLVMParseCommandLineOptions(count, arguments, NULL);
@@ -205,7 +211,8 @@ void target_run_passes(Generator *g, LLVMValueRef function, const char *pipeline
 /* Lines that would only be in a reader's way: labels that no debug section refers to, and the marks around inline PTX,
  * of which -G leaves a pair after every access. */
 static bool is_clutter(const char *line) {
-    static const char *const starts[] = {"$L__tmp", "$L__func_", "\t// begin inline asm", "\t// end inline asm", "\t.section\t.debug_macinfo\t{\t}"};
+    static const char *const starts[] = {"$L__tmp", "$L__func_", "\t// begin inline asm", "\t// end inline asm",
+                                         "\t.section\t.debug_macinfo\t{\t}"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (strncmp(line, starts[i], strlen(starts[i])) == 0)
             return true;

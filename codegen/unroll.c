@@ -66,7 +66,7 @@ static void build_batches(Loop *loop, Streams *streams, LLVMBasicBlockRef rest) 
     LLVMValueRef goes_on = loop_store_variables(loop);
     LLVMValueRef has_batch = LLVMBuildICmp(g->builder, loop->predicate, loop_value(loop, loop->increment), limit, "");
     LLVMBasicBlockRef end = build_new_block(g, "batches.end");
-    LLVMBuildCondBr(g->builder, has_batch, top, end);
+    build_loop_hint(g, LLVMBuildCondBr(g->builder, has_batch, top, end), "llvm.loop.disable_nonforced", NULL);
     build_enter_block(g, end);
     LLVMBuildCondBr(g->builder, goes_on, rest, loop->block);
 }
@@ -126,12 +126,13 @@ static bool can_be_batched(const Loop *loop) {
     return loop->tests_increment || (is_signed ? LLVMGetNSW(loop->increment) : LLVMGetNUW(loop->increment));
 }
 
-/* With a constant step, the turns at least share their address arithmetic. Without, a load must be able to move up. */
+/* With a constant step, the turns at least share one test. Without, a load must be able to move up. */
 static bool gains_from_batches(Loop *loop) {
+    if (LLVMIsAConstantInt(loop->step))
+        return true;
     for (size_t i = loop->phi_count; i < loop->members.count; i++) {
         LLVMValueRef load = LLVMIsALoadInst(loop->members.items[i].original);
-        if (load && loop_member(loop, LLVMGetOperand(load, 0)) &&
-            (LLVMIsAConstantInt(loop->step) || loop_access_is_free(loop, load)))
+        if (load && loop_member(loop, LLVMGetOperand(load, 0)) && loop_access_is_free(loop, load))
             return true;
     }
     return false;
@@ -139,8 +140,7 @@ static bool gains_from_batches(Loop *loop) {
 
 bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
     bool has_changed = false;
-    // From the last block, since the new ones are added after it.
-    for (LLVMBasicBlockRef block = LLVMGetLastBasicBlock(function); block; block = LLVMGetPreviousBasicBlock(block)) {
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         Loop loop;
         if (loop_recognize(g, block, &loop) && can_be_batched(&loop) && gains_from_batches(&loop)) {
             unroll(&loop, uses_vectors);
