@@ -2,7 +2,7 @@
 """Runs the kernels of mistakes/ and correct/ as NVIDIA's tools see them.
 
     peers.py nvcc        --check must judge nvcc's PTX as it does minicuc's
-    peers.py sanitizer   on a GPU machine: print, as CSV, which of compute-sanitizer's tools report each mistake
+    peers.py sanitizer   on a GPU machine: print, as CSV, which mistakes compute-sanitizer reports
 """
 
 import json
@@ -25,7 +25,15 @@ import toolkit  # noqa: E402
 
 PROGRAMS = Path(os.environ.get("MINICU_BIN", HERE.parents[1] / "build" / "bin"))
 NVCC = shutil.which("nvcc") or shutil.which("nvcc", path="/usr/local/cuda/bin")
-SANITIZER_TOOLS = ("memcheck", "racecheck", "initcheck", "synccheck")
+# By the first word of a mistake's name.
+SANITIZER_TOOLS = {
+    "race": "racecheck",
+    "bounds": "memcheck",
+    "misaligned": "memcheck",
+    "uninitialized": "initcheck",
+    "barrier": "synccheck",
+    "mask": "synccheck",
+}
 SANITIZER_SUMMARY = re.compile(r"(?:ERROR|RACECHECK) SUMMARY: (\d+)")
 
 # nvcc's PTX has no checks of subscripts, and this overrun stays within its array.
@@ -74,25 +82,22 @@ def check_nvcc_builds(folder: Path) -> int:
     return 1 if problems else 0
 
 
-def sanitizer_verdict(command: list[str], tool: str) -> str:
-    try:
-        done = subprocess.run(
-            ["compute-sanitizer", "--tool", tool, *command], check=False, capture_output=True, text=True, timeout=40
-        )
-    except subprocess.TimeoutExpired:
-        return "timeout"
-    summary = SANITIZER_SUMMARY.search(done.stdout)
-    return "failed" if not summary else "found" if int(summary.group(1)) else ""
-
-
 def sanitize(folder: Path, path: Path) -> list[str]:
-    command = launch_command(testfile.load(path), build_with_nvcc(path, "-G", folder))
-    command.remove("--check")
-    return [path.stem, *(sanitizer_verdict([*command, "--device", "gpu"], tool) for tool in SANITIZER_TOOLS)]
+    tool = SANITIZER_TOOLS[path.stem.partition("_")[0]]
+    launch = launch_command(testfile.load(path), build_with_nvcc(path, "-G", folder))
+    launch.remove("--check")
+    # A misused barrier can hang the launch where nothing in the process can stop it.
+    command = ["timeout", "-s", "KILL", "30", "compute-sanitizer", "--tool", tool, *launch, "--device", "gpu"]
+    done = subprocess.run(command, check=False, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    print(f"{path.stem}:\n{done.stdout}", file=sys.stderr)
+    summary = SANITIZER_SUMMARY.search(done.stdout)
+    if summary and int(summary.group(1)) > 0:
+        return [path.stem, tool, "found"]
+    return [path.stem, tool, "missed" if summary and done.returncode == 0 else "did not run to its end"]
 
 
 def record_sanitizer(folder: Path) -> int:
-    print("kernel", *SANITIZER_TOOLS, sep=",")
+    print("kernel,tool,verdict")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for row in pool.map(partial(sanitize, folder), sorted(HERE.glob("mistakes/*.mcu"))):
             print(*row, sep=",", flush=True)
