@@ -13,7 +13,7 @@
 #define PRINTF_LIKE(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
 
 /* Ends a switch that handles every kind, without a `default` that would hide a missing one. */
-#define UNREACHABLE() (assert(!"unreachable"), __builtin_unreachable())
+#define UNREACHABLE() (assert(false && "unreachable"), __builtin_unreachable())
 
 /* `alignment` is a power of two. */
 static inline uint64_t align_up(uint64_t value, uint64_t alignment) {
