@@ -131,7 +131,11 @@ static bool read_file(Arguments *a, Slot *slot, const Spec *spec, bool is_textur
                          .wants_alpha = is_texture,
                          .contents = *contents};
     reader.bytes = file_read(&scratch, spec->text, MAX_DATA_SIZE, &reader.size);
-    bool ok = reader.bytes ? format->read(&reader) : data_fail(&reader, 0, "cannot read it: %s", strerror(errno));
+    if (!reader.bytes && errno == EFBIG)
+        data_fail(&reader, 0, "it is past the limit of %" PRIu64 " MiB", MAX_DATA_SIZE >> 20);
+    else if (!reader.bytes)
+        data_fail(&reader, 0, "cannot read it: %s", strerror(errno));
+    bool ok = reader.bytes && format->read(&reader);
     arena_release(&scratch);
     *contents = reader.contents;
     return ok || binding_fail(a, slot, "%s", reader.error);
