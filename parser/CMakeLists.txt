@@ -15,7 +15,7 @@ add_custom_command(OUTPUT prelude_tables.c COMMAND index_prelude prelude_tables.
                    DEPENDS index_prelude ${prelude} COMMENT "Indexing the prelude" VERBATIM)
 
 minicu_library(minicu_parser
-  SOURCES ast.c build_decl.c build_expr.c build_record.c build_stmt.c build_type.c classify.c feed.c names.c prelude.c
-          print.c recover.c refuse.c state.c unit.c
+  SOURCES ast.c braces.c build_decl.c build_expr.c build_record.c build_stmt.c build_type.c classify.c feed.c names.c
+          prelude.c print.c recover.c refuse.c state.c unit.c
   GENERATED ${BISON_grammar_OUTPUTS} ${CMAKE_CURRENT_BINARY_DIR}/prelude_tables.c
   LINK minicu_splitter)

@@ -2,6 +2,7 @@
  * grammar and nothing is lost. Otherwise the statement, or just the parentheses of an `if` or a loop, is skipped. */
 #include "parser/recover.h"
 
+#include "parser/braces.h"
 #include "parser/classify.h"
 #include "parser/feed.h"
 #include "parser/refuse.h"
@@ -234,24 +235,11 @@ void recover_from_unexpected(Parser *p) {
     recover_skip_statement(p);
 }
 
-static uint32_t indentation(Parser *p, const Token *token) {
-    return (uint32_t)strspn(source_line_text(p->c, source_outermost(p->c, token->span)), " \t");
-}
-
-/* The brace that lacks its partner is rarely the one left over. It is the first whose `}` is indented less than it. */
 void recover_unclosed_brace(Parser *p, const Token *open) {
-    VEC(const Token *) braces = {0};
-    for (const Token *token = open; token < p->piece->tokens.end; token++) {
-        if (token->kind == TOKEN_LBRACE)
-            VEC_PUSH(&p->c->arena, &braces, token);
-        if (token->kind != TOKEN_RBRACE || !braces.count)
-            continue;
-        if (token->starts_line && indentation(p, token) < indentation(p, braces.items[braces.count - 1]))
-            break;
-        braces.count--;
+    if (p->last_mistake != p->at && parser_error(p, gap(p), "expected '}' at the end of the line")) {
+        const Token *suspect = braces_find_unclosed(p->c, (TokenRange){open, p->piece->tokens.end});
+        diag_note(p->c, (suspect ? suspect : open)->span, "this '{' seems to have no '}'");
     }
-    if (p->last_mistake != p->at && parser_error(p, gap(p), "expected '}' at the end of the line"))
-        diag_note(p->c, (braces.count ? braces.items[braces.count - 1] : open)->span, "this '{' seems to have no '}'");
     p->last_mistake = p->at;
 }
 

@@ -1,5 +1,6 @@
 /* A whole translation unit: split into pieces, of which the chosen ones are parsed in order, within their namespaces.
  */
+#include "parser/braces.h"
 #include "parser/build.h"
 #include "parser/classify.h"
 #include "parser/prelude.h"
@@ -103,28 +104,6 @@ static void read_pieces(Reader *r, PieceVec pieces, const Treatment *treatments)
     r->levels.count = 1;
 }
 
-/* A `}` too many ends a function early, and the rest of its body then looks like declarations. They are dropped, so
- * that the mistake gives one message. */
-static void drop_spilled_statements(Compilation *c, PieceVec *pieces, const Token *close) {
-    size_t kept = pieces->count;
-    while (kept && pieces->items[kept - 1].kind <= PIECE_FUNCTION &&
-           !(pieces->items[kept - 1].kind == PIECE_FUNCTION && pieces->items[kept - 1].names.count &&
-             (pieces->items[kept - 1].body || pieces->items[kept - 1].is_global || pieces->items[kept - 1].is_device)))
-        kept--;
-    const Piece *function = kept ? &pieces->items[kept - 1] : NULL;
-    if (function && function->kind == PIECE_FUNCTION && function->tokens.end[-1].kind == TOKEN_RPAREN) {
-        diag_error(c, source_end_of(function->tokens.end[-1].span), "expected '{' at the end of the line");
-        pieces->count = kept - 1;
-        return;
-    }
-    diag_error(c, close->span, "this '}' has no '{'");
-    if (function && function->body) {
-        if (kept < pieces->count)
-            diag_note(c, function->tokens.end[-1].span, "the function before it ends here");
-        pieces->count = kept;
-    }
-}
-
 static PieceVec split_file(Compilation *c, const Preprocessed *file) {
     PieceVec pieces = {0};
     TokenRange rest = {file->tokens.items, file->tokens.items + file->tokens.count - 1};
@@ -132,7 +111,7 @@ static PieceVec split_file(Compilation *c, const Preprocessed *file) {
         Piece piece = split_next(&c->arena, rest);
         rest.begin = piece.tokens.end;
         if (piece.kind == PIECE_CLOSE && !depth) {
-            drop_spilled_statements(c, &pieces, piece.tokens.begin);
+            braces_mend_surplus(c, &pieces, piece.tokens.begin);
             continue;
         }
         depth += piece.kind == PIECE_OPEN_NAMESPACE || piece.kind == PIECE_OPEN_LINKAGE;
