@@ -2,6 +2,7 @@
 #ifndef MINICU_RUNTIME_CPU_OPS_BITS_H
 #define MINICU_RUNTIME_CPU_OPS_BITS_H
 
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -43,6 +44,21 @@ static inline float flush(float value) {
 /* x86 makes NaNs with the sign set, which printf shows as "-nan" where a GPU's shows "nan". */
 static inline float canonical(float value) {
     return value == value ? value : f32_of_bits(F32_NAN);
+}
+
+/* a + b, made odd if it is inexact. Rounding that to a narrower type gives what rounding the exact sum would. */
+static inline double add_to_odd(double a, double b) {
+    // Knuth's two-sum gives the error of the addition.
+    double sum = a + b, moved = sum - a, error = (a - (sum - moved)) + (b - moved);
+    uint64_t bits = bits_of_f64(sum), toward_zero = (bits ^ bits_of_f64(error)) >> 63;
+    return f64_of_bits(fabs(error) > 0 ? (bits - toward_zero) | 1 : bits);
+}
+
+static inline uint64_t reverse_bits(uint64_t a, unsigned width) {
+    a = (a >> 1 & 0x5555555555555555) | (a & 0x5555555555555555) << 1;
+    a = (a >> 2 & 0x3333333333333333) | (a & 0x3333333333333333) << 2;
+    a = (a >> 4 & 0x0f0f0f0f0f0f0f0f) | (a & 0x0f0f0f0f0f0f0f0f) << 4;
+    return __builtin_bswap64(a) >> (64 - width);
 }
 
 /* The upper half of a 64-by-64-bit product, from 32-bit pieces, since those vectorise. */

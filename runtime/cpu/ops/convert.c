@@ -56,6 +56,7 @@ CPU_UNARY(f32_of_s32, LaneF32, LaneS32, a)
 CPU_UNARY(f32_of_u64, LaneF32, LaneU64, a)
 CPU_UNARY(f32_of_s64, LaneF32, LaneS64, a)
 CPU_UNARY(f64_of_u16, LaneF64, LaneS32, a & 0xffff)
+CPU_UNARY(f64_of_s16, LaneF64, LaneS32, (int16_t)a)
 CPU_UNARY(f64_of_u32, LaneF64, LaneU32, a)
 CPU_UNARY(f64_of_s32, LaneF64, LaneS32, a)
 CPU_UNARY(f64_of_u64, LaneF64, LaneU64, a)
@@ -69,6 +70,7 @@ CPU_UNARY(rzi_u32_f32, LaneU32, LaneF32, u32_of_f32(a))
 CPU_UNARY(rzi_s32_f32, LaneS32, LaneF32, s32_of_f32(a))
 CPU_UNARY(rni_s32_f32, LaneS32, LaneF32, s32_of_f32(rintf(a)))
 CPU_UNARY(rmi_s32_f32, LaneS32, LaneF32, s32_of_f32(floorf(a)))
+CPU_UNARY(rzi_s64_f32, LaneS64, LaneF32, s64_of_f64(a))
 CPU_UNARY(rzi_s32_f64, LaneS32, LaneF64, s32_of_f64(a))
 CPU_UNARY(rni_s32_f64, LaneS32, LaneF64, s32_of_f64(rint(a)))
 CPU_UNARY(rzi_s64_f64, LaneS64, LaneF64, s64_of_f64(a))
@@ -109,7 +111,8 @@ const FastForm CPU_VARIANT(cpu_convert_forms)[] = {
     {CVT(f32_of_u64, F32, U64)},         {CVT(f32_of_s64, F32, S64)},
     {CVT(f64_of_u32, F64, U32)},         {CVT(f64_of_s32, F64, S32)},
     {CVT(f64_of_u64, F64, U64)},         {CVT(f64_of_s64, F64, S64)},
-    {CVT(f64_of_u16, F64, U16)},         {CVT(f32_of_f64, F32, F64)},
+    {CVT(f64_of_u16, F64, U16)},         {CVT(f64_of_s16, F64, S16)},
+    {CVT(f32_of_f64, F32, F64)},         {CVT(rzi_s64_f32, S64, F32), RZI, FTZ_TOO},
     {CVT(f64_of_f32, F64, F32)},         {CVT(f64_of_f32_ftz, F64, F32), .flags = FTZ},
     {CVT(rzi_u16_f32, U16, F32), RZI, FTZ_TOO}, {CVT(rzi_u32_f32, U32, F32), RZI, FTZ_TOO},
     {CVT(rzi_s32_f32, S32, F32), RZI, FTZ_TOO}, {CVT(rni_s32_f32, S32, F32), RNI, FTZ_TOO},

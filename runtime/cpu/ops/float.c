@@ -1,4 +1,4 @@
-/* Fast handlers for float and double arithmetic that rounds to nearest. */
+/* Fast handlers for float and double arithmetic. */
 #include "runtime/cpu/ops/fast.h"
 
 #include <math.h>
@@ -42,6 +42,21 @@ static inline float divide_ftz(float a, float b) {
     return flush_by(2 * a / b, a / b);
 }
 
+/* nvcc's expf and roundf each have one operation with a directed rounding. These round to nearest, and step back if
+ * that went the wrong way. Rounding down is rounding the negated sum up, which also gives an exact zero its sign. */
+static inline float fuse_down(float a, float b, float c) {
+    double negated = add_to_odd((double)-a * b, -c);
+    float nearest = (float)negated;
+    uint32_t bits = bits_of_f32(nearest), step = bits >> 31 ? UINT32_MAX : 1;
+    return canonical(-f32_of_bits(nearest < negated ? bits + step : bits));
+}
+
+static inline float add_toward_zero(float a, float b) {
+    double sum = add_to_odd(a, b);
+    float nearest = (float)sum;
+    return canonical(f32_of_bits(bits_of_f32(nearest) - (fabsf(nearest) > fabs(sum))));
+}
+
 // clang-format off
 BINARY(add_f32, LaneF32, a + b)
 BINARY(sub_f32, LaneF32, a - b)
@@ -55,6 +70,8 @@ UNARY(abs_f32, LaneF32, fabsf(a))
 BINARY(min_f32, LaneF32, smaller_f32(a, b))
 BINARY(max_f32, LaneF32, larger_f32(a, b))
 BINARY(copysign_f32, LaneF32, copysignf(b, a))
+TERNARY(fma_rm, LaneF32, fuse_down(a, b, c))
+BINARY(add_rz, LaneF32, add_toward_zero(a, b))
 
 BINARY(add_ftz, LaneF32, flush(flush(a) + flush(b)))
 BINARY(sub_ftz, LaneF32, flush(flush(a) - flush(b)))
@@ -99,6 +116,7 @@ const FastForm CPU_VARIANT(cpu_float_forms)[] = {
     {FAST(rcp_f32, RCP, F32), EXACT_SERVES},   {FAST(rcp_ftz, RCP, F32), .flags = FTZ, EXACT_SERVES},
     {FAST(sqrt_f32, SQRT, F32), EXACT_SERVES}, {FAST(sqrt_ftz, SQRT, F32), .flags = FTZ, EXACT_SERVES},
     {FAST(div_f64, DIV, F64)}, {FAST(rcp_f64, RCP, F64)}, {FAST(sqrt_f64, SQRT, F64)},
+    {FAST(fma_rm, FMA, F32), .rounding = PTX_ROUND_RM}, {FAST(add_rz, ADD, F32), .rounding = PTX_ROUND_RZ},
     {0},
 };
 // clang-format on

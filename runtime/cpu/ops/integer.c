@@ -94,6 +94,18 @@ static inline uint32_t extract_s32(int32_t a, uint32_t position, uint32_t length
     return length ? (uint32_t)((int32_t)(shifted << spare) >> spare) : 0;
 }
 
+CPU_HANDLER(bfi_32) {
+    LaneU32 *result = CPU_ROW(LaneU32, 0);
+    const LaneU32 *fields = CPU_ROW(LaneU32, 1), *bases = CPU_ROW(LaneU32, 2);
+    const LaneU32 *positions = CPU_ROW(LaneU32, 3), *lengths = CPU_ROW(LaneU32, 4);
+    CPU_EACH_LANE(lane) {
+        uint32_t position = positions[lane] & 0xff, ones = extract_u32(UINT32_MAX, 0, lengths[lane] & 0xff);
+        uint32_t mask = position < 32 ? ones << (position & 31) : 0;
+        result[lane] = (fields[lane] << (position & 31) & mask) | (bases[lane] & ~mask);
+    }
+    return cpu_next(in, rows, warp);
+}
+
 /* Sums neighbouring fields of 1, 2 and 4 bits, and then the four bytes. */
 static inline uint32_t count_ones(uint32_t a) {
     a -= a >> 1 & 0x55555555;
@@ -105,7 +117,10 @@ static inline uint32_t count_ones(uint32_t a) {
 TERNARY(bfe_u32, LaneU32, extract_u32(a, b & 0xff, c & 0xff))
 TERNARY(bfe_s32, LaneU32, extract_s32((int32_t)a, b & 0xff, c & 0xff))
 UNARY(popc_32, LaneU32, count_ones(a))
+CPU_UNARY(popc_64, LaneU32, LaneU64, __builtin_popcountll(a))
 UNARY(clz_32, LaneU32, a ? __builtin_clz(a) : 32)
+CPU_UNARY(clz_64, LaneU32, LaneU64, a ? __builtin_clzll(a) : 64)
+UNARY(brev_32, LaneU32, reverse_bits(a, 32))
 
 #define LO .mode = PTX_MODE_LO
 #define HI .mode = PTX_MODE_HI
@@ -143,6 +158,8 @@ const FastForm CPU_VARIANT(cpu_integer_forms)[] = {
     {FAST(shr_u64, SHR, B64 | U64)},       {FAST(shr_s64, SHR, S64)},
     {FAST(bfe_u32, BFE, U32)},             {FAST(bfe_s32, BFE, S32)},
     {FAST(popc_32, POPC, B32)},            {FAST(clz_32, CLZ, B32)},
+    {FAST(popc_64, POPC, B64)},            {FAST(clz_64, CLZ, B64)},
+    {FAST(brev_32, BREV, B32)},            {FAST(bfi_32, BFI, B32)},
     {FAST(shf_left, SHF, B32), .mode = PTX_MODE_LEFT},
     {FAST(shf_right, SHF, B32), .mode = PTX_MODE_RIGHT},
     {FAST(prmt, PRMT, B32)},

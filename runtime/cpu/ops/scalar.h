@@ -54,7 +54,4 @@ double cpu_read_real(const PtxInstruction *in, PtxType type, uint64_t bits);
 /* The bits of `value` as a `type`: rounded, flushed and clamped as the instruction says. */
 uint64_t cpu_write_real(const PtxInstruction *in, PtxType type, double value);
 
-/* a + b, made odd if it is inexact. Rounding that to a narrower type gives what rounding the exact sum would. */
-double cpu_add_to_odd(double a, double b);
-
 #endif

@@ -11,7 +11,7 @@
 #include <math.h>
 
 static double fuse(const PtxInstruction *in, double a, double b, double c) {
-    return in->type == PTX_F64 || in->rounding != PTX_ROUND_RN ? fma(a, b, c) : cpu_add_to_odd(a * b, c);
+    return in->type == PTX_F64 || in->rounding != PTX_ROUND_RN ? fma(a, b, c) : add_to_odd(a * b, c);
 }
 
 static double extremum(const PtxInstruction *in, double a, double b) {

@@ -128,13 +128,6 @@ static uint64_t find_nth_set(uint64_t mask, uint64_t base, int32_t offset) {
     return UINT32_MAX;
 }
 
-static uint64_t reverse(uint64_t a, unsigned width) {
-    a = (a >> 1 & 0x5555555555555555) | (a & 0x5555555555555555) << 1;
-    a = (a >> 2 & 0x3333333333333333) | (a & 0x3333333333333333) << 2;
-    a = (a >> 4 & 0x0f0f0f0f0f0f0f0f) | (a & 0x0f0f0f0f0f0f0f0f) << 4;
-    return __builtin_bswap64(a) >> (64 - width);
-}
-
 /* A field's position or length. The ISA says that only its low byte counts, but for 64 bits a GPU takes all of it. */
 static uint64_t field_bound(Integer type, uint64_t value) {
     return type.width == 64 ? value : value & 0xff;
@@ -198,7 +191,7 @@ static uint64_t evaluate(const PtxInstruction *in, Integer type, Lane *lane) {
     case PTX_OP_CLZ: return a ? (uint64_t)__builtin_clzll(a) - (64 - type.width) : type.width;
     case PTX_OP_BFIND: return find_top_bit(in, type, a);
     case PTX_OP_FNS: return find_nth_set(a, b, (int32_t)c);
-    case PTX_OP_BREV: return reverse(a, type.width);
+    case PTX_OP_BREV: return reverse_bits(a, type.width);
     case PTX_OP_BFE: return extract(type, a, field_bound(type, b), field_bound(type, c));
     case PTX_OP_BFI: return insert(a, b, field_bound(type, c), field_bound(type, lane->d));
     case PTX_OP_SZEXT: return extract(type, a, 0, clamp_or_wrap(in, b));

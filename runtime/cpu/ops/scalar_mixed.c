@@ -38,7 +38,7 @@ static uint64_t integer_of_real(const PtxInstruction *in, double a) {
 static double real_of_integer(const PtxInstruction *in, uint64_t a) {
     int64_t upper = ptx_type_is_signed(in->source_type) ? (int64_t)a >> 32 : (int64_t)(a >> 32);
     double high = (double)upper * 0x1p32, low = (double)(int64_t)low_bits(a, 32);
-    return in->type == PTX_F64 || in->rounding != PTX_ROUND_RN ? high + low : cpu_add_to_odd(high, low);
+    return in->type == PTX_F64 || in->rounding != PTX_ROUND_RN ? high + low : add_to_odd(high, low);
 }
 
 static double round_to_whole(PtxRounding rounding, double a) {

@@ -97,12 +97,3 @@ uint64_t cpu_write_real(const PtxInstruction *in, PtxType type, double value) {
         bits = 0;
     return (is_negative ? bits | sign : bits) << format.padding;
 }
-
-double cpu_add_to_odd(double a, double b) {
-    // Knuth's two-sum gives the error of the addition.
-    double sum = a + b, moved = sum - a, error = (a - (sum - moved)) + (b - moved);
-    if (!(fabs(error) > 0))
-        return sum;
-    uint64_t bits = bits_of_f64(sum), toward_zero = (bits ^ bits_of_f64(error)) >> 63;
-    return f64_of_bits((bits - toward_zero) | 1);
-}
