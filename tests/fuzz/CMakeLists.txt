@@ -15,3 +15,4 @@ function(minicu_fuzzer name)
 endfunction()
 
 minicu_fuzzer(frontend SEEDS tests/*.mcu tests/*.cu tests/syntax/*.h samples/*.mcu LINK minicu_sema)
+minicu_fuzzer(ptx SEEDS tests/*.ptx LINK minicu_core minicu_gpu minicu_cpu minicu_ptx)

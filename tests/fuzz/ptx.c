@@ -7,9 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_KERNELS = 2, BUFFER_SIZE = 4096, SCALAR = 40, DYNAMIC_SHARED = 1024 };
+enum { MAX_KERNELS = 2, BUFFER_SIZE = 4096, SCALAR = 40, DYNAMIC_SHARED = 1024, MAX_TRIES = 16, MAX_PIECE = 256 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t max_size);
 
 /* Every 64-bit parameter points at the buffer, and every other is a small number. */
 static void launch(MinicuKernel *kernel, MinicuAddress buffer) {
@@ -66,4 +68,41 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ptx_free(signatures);
     ptx_free(whole);
     return 0;
+}
+
+/* A changed byte seldom leaves PTX that the reader accepts. So that the CPU device sees odd programs too, most
+ * mutations put one whole word or statement of the text in the place of another. */
+
+typedef struct {
+    size_t begin, end;
+} Piece;
+
+static Piece piece_around(const uint8_t *data, size_t size, size_t at, const char *separators) {
+    Piece piece = {at, at};
+    while (piece.begin > 0 && !strchr(separators, data[piece.begin - 1]))
+        piece.begin--;
+    while (piece.end < size && !strchr(separators, data[piece.end]))
+        piece.end++;
+    return piece;
+}
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+    if (size == 0 || rand_r(&seed) % 4 == 0)
+        return LLVMFuzzerMutate(data, size, max_size);
+    bool by_words = rand_r(&seed) % 2;
+    const char *separators = by_words ? " \t\n,;:[]{}()+@!|" : ";:\n";
+    Piece old = piece_around(data, size, (size_t)rand_r(&seed) % size, separators), other = old;
+    for (int tries = 0; tries < MAX_TRIES; tries++) { // words that start alike are likely to fit alike
+        other = piece_around(data, size, (size_t)rand_r(&seed) % size, separators);
+        if (!by_words || (other.begin < size && old.begin < size && data[other.begin] == data[old.begin]))
+            break;
+    }
+    uint8_t copy[MAX_PIECE];
+    size_t length = other.end - other.begin, new_size = size - (old.end - old.begin) + length;
+    if (length > sizeof copy || new_size > max_size)
+        return LLVMFuzzerMutate(data, size, max_size);
+    memcpy(copy, data + other.begin, length);
+    memmove(data + old.begin + length, data + old.end, size - old.end);
+    memcpy(data + old.begin, copy, length);
+    return new_size;
 }
