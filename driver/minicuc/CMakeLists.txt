@@ -1,2 +1,3 @@
 minicu_library(minicu_minicuc SOURCES architecture.c device.c flags.c options.c session.c LINK minicu_codegen)
-minicu_program(minicuc SOURCES main.c LINK minicu_minicuc)
+add_subdirectory(host)
+minicu_program(minicuc SOURCES main.c LINK minicu_host minicu_minicuc)

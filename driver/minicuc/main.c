@@ -1,6 +1,7 @@
 /* minicuc: the compiler's command. */
 #include "driver/minicuc/device.h"
 #include "driver/minicuc/flags.h"
+#include "driver/minicuc/host/host.h"
 #include "sema/sema.h"
 
 #include <pthread.h>
@@ -41,7 +42,7 @@ static void *run_job(void *argument) {
 
     Job *job = argument;
     Session *session = job->session;
-    job->code = device_build(session);
+    job->code = session->options->goal >= GOAL_OBJECT ? host_build(session) : device_build(session);
     return NULL;
 }
 
@@ -83,7 +84,8 @@ static ExitCode run(Arena *arena, int argc, char **argv) {
         return print(&session, arena_printf(arena, "minicuc %s (LLVM %s)\n", MINICU_VERSION, codegen_llvm_version()));
 
     stopwatch_start(&session.watch);
-    return session_finish(&session, run_on_large_stack(&session));
+    ExitCode code = session_finish(&session, run_on_large_stack(&session));
+    return code == EXIT_OK && options.run && options.goal == GOAL_PROGRAM ? host_run(&session) : code;
 }
 
 int main(int argc, char **argv) {

@@ -26,7 +26,7 @@ minicu_headers("#include <nvToolsExt.h>" nvtx3/nvToolsExt.h)
 # What minicu lacks. Programs often include these and use nothing of them, so it is the first use that is refused:
 # by the device half for the namespaces, and by minicuc's rewriter for each library's prefix.
 minicu_headers("namespace cooperative_groups {}" cooperative_groups.h cooperative_groups/reduce.h)
-minicu_headers("namespace nvcuda { namespace wmma {} }" mma.h)
+minicu_headers("#include <cuda_fp16.h>\nnamespace nvcuda { namespace wmma {} }" mma.h)
 minicu_headers("#pragma minicu unsupported __nv bfloat16" cuda_bf16.h)
 minicu_headers("#pragma minicu unsupported cublas cuBLAS" cublas.h cublas_v2.h cublasLt.h cublasXt.h)
 minicu_headers("#pragma minicu unsupported cub CUB" cub/cub.cuh)

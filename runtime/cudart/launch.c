@@ -234,6 +234,13 @@ cudaError_t cudaFuncSetCacheConfig(const void *kernel, enum cudaFuncCache config
     return call_end(&call);
 }
 
+cudaError_t cudaFuncSetSharedMemConfig(const void *kernel, enum cudaSharedMemConfig config) {
+    Call call;
+    if (call_begin(&call, __func__) && images_kernel(&call, kernel)) // a hint
+        call_require(&call, config <= cudaSharedMemBankSizeEightByte);
+    return call_end(&call);
+}
+
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel, int block_size,
                                                           size_t shared_bytes) {
     Call call;

@@ -5,16 +5,16 @@
 
 /* A name that is no keyword before an expression: after it, `f(` declares f, and `::` or `(` continue it. */
 static bool is_plain_name(const HostUnit *unit, size_t i) {
-    return token_is_name(unit, i) &&
-           !token_is_one_of(unit, i, "return else do throw case if while for switch constexpr not and or co_return");
+    return tokens_is_name(unit, i) &&
+           !tokens_is_one_of(unit, i, "return else do throw case if while for switch constexpr not and or co_return");
 }
 
 static bool is_triple(const HostUnit *unit, size_t i, const char *angle) {
-    return token_is(unit, i, angle) && token_is(unit, i + 1, angle) && token_is(unit, i + 2, angle);
+    return tokens_is(unit, i, angle) && tokens_is(unit, i + 1, angle) && tokens_is(unit, i + 2, angle);
 }
 
 static const char *place_of(const HostUnit *unit, size_t i) {
-    const HostToken *token = token_at(unit, i);
+    const HostToken *token = tokens_at(unit, i);
     return arena_printf(unit->arena, "%s, %u", token->file->quoted, token->line);
 }
 
@@ -22,12 +22,12 @@ static const char *place_of(const HostUnit *unit, size_t i) {
 
 /* From the `>` of a template's arguments back to its `<`, or 0. */
 static size_t opening_angle(const HostUnit *unit, size_t i) {
-    for (size_t depth = 0; !token_is_end(unit, i) && !token_is_one_of(unit, i, "; { ( ["); i--) {
-        if (token_is(unit, i, ">"))
+    for (size_t depth = 0; !tokens_is_end(unit, i) && !tokens_is_one_of(unit, i, "; { ( ["); i--) {
+        if (tokens_is(unit, i, ">"))
             depth++;
-        else if (token_is(unit, i, "<") && token_is_name(unit, i - 1) && !token_is(unit, i + 1, "<") && --depth == 0)
+        else if (tokens_is(unit, i, "<") && tokens_is_name(unit, i - 1) && !tokens_is(unit, i + 1, "<") && --depth == 0)
             return i;
-        i = token_at(unit, i)->partner;
+        i = tokens_at(unit, i)->partner;
     }
     return 0;
 }
@@ -35,19 +35,19 @@ static size_t opening_angle(const HostUnit *unit, size_t i) {
 /* The first token of what stands before the chevrons at `end`: `ns::k<T>`, `table[i]`, `(*pointer)`. Or `end`. */
 static size_t start_of_kernel(const HostUnit *unit, size_t end) {
     for (;;) {
-        size_t last = end - 1, opening = token_at(unit, last)->partner;
-        if (token_is(unit, last, ">"))
+        size_t last = end - 1, opening = tokens_at(unit, last)->partner;
+        if (tokens_is(unit, last, ">"))
             opening = opening_angle(unit, last);
-        if (opening != 0 && opening < last && !token_is(unit, last, "}")) {
+        if (opening != 0 && opening < last && !tokens_is(unit, last, "}")) {
             end = opening;
-            if (token_is(unit, opening, "(") && !is_plain_name(unit, opening - 1))
+            if (tokens_is(unit, opening, "(") && !is_plain_name(unit, opening - 1))
                 return end;
         } else if (is_plain_name(unit, last)) {
-            end = last - token_is(unit, last - 1, "template");
-            if (!token_is_one_of(unit, end - 1, ":: . ->"))
+            end = last - tokens_is(unit, last - 1, "template");
+            if (!tokens_is_one_of(unit, end - 1, ":: . ->"))
                 return end;
             end--;
-            if (token_is(unit, end, "::") && !is_plain_name(unit, end - 1) && !token_is(unit, end - 1, ">"))
+            if (tokens_is(unit, end, "::") && !is_plain_name(unit, end - 1) && !tokens_is(unit, end - 1, ">"))
                 return end;
         } else {
             return end;
@@ -57,8 +57,8 @@ static size_t start_of_kernel(const HostUnit *unit, size_t end) {
 
 /* The first `>` of the `>>>` that closes the chevrons, or 0. */
 static size_t closing_chevrons(const HostUnit *unit, size_t i) {
-    for (; !token_is_end(unit, i) && !token_is_one_of(unit, i, "; } ) ]"); i = token_skip(unit, i)) {
-        if (is_triple(unit, i, ">") && !token_is(unit, i + 3, ">"))
+    for (; !tokens_is_end(unit, i) && !tokens_is_one_of(unit, i, "; } ) ]"); i = tokens_skip(unit, i)) {
+        if (is_triple(unit, i, ">") && !tokens_is(unit, i + 3, ">"))
             return i;
         if (is_triple(unit, i, "<"))
             break;
@@ -73,17 +73,17 @@ static void rewrite_launch(Rewrite *r, size_t open) {
         rewrite_error(r, open, false, "only a .cu file can launch a kernel; rename this one, or give '-x cu'");
         return;
     }
-    if (start == open || !close || !token_is(unit, close + 3, "(")) {
+    if (start == open || !close || !tokens_is(unit, close + 3, "(")) {
         rewrite_error(r, open, false, "a launch is written 'kernel<<<grid, block>>>(arguments)'");
         return;
     }
-    if (!declarator_find(unit, (TokenRange){open + 3, close}, ","))
+    if (!declarator_find(unit, (HostRange){open + 3, close}, ","))
         rewrite_error(r, open, false, "a launch needs both a grid and a block, as in '<<<blocks, threads>>>'");
-    token_insert_before(unit, start, arena_printf(unit->arena, "(__minicu_begin_launch(%s,", place_of(unit, start)));
-    token_remove(unit, start, open + 3);
-    token_remove(unit, close, close + 3);
-    token_insert_after(unit, close + 2, arena_printf(unit->arena, "), %s", token_spell(unit, start, open)));
-    token_insert_after(unit, token_at(unit, close + 3)->partner, ", __minicu_end_launch())");
+    tokens_insert_before(unit, start, arena_printf(unit->arena, "(__minicu_begin_launch(%s,", place_of(unit, start)));
+    tokens_remove(unit, start, open + 3);
+    tokens_remove(unit, close, close + 3);
+    tokens_insert_after(unit, close + 2, arena_printf(unit->arena, "), %s", tokens_spell(unit, start, open)));
+    tokens_insert_after(unit, tokens_at(unit, close + 3)->partner, ", __minicu_end_launch())");
 }
 
 /* ---- A kernel that is called with no chevrons ---- */
@@ -92,9 +92,9 @@ static void rewrite_launch(Rewrite *r, size_t open) {
 static Map find_shared_names(const Rewrite *r) {
     const HostUnit *unit = r->unit;
     Map shared = {0};
-    for (size_t i = 1; !token_is_end(unit, i); i++) {
-        const HostToken *token = token_at(unit, i);
-        bool is_declared = is_plain_name(unit, i - 1) || token_is_one_of(unit, i - 1, "* & > ::");
+    for (size_t i = 1; !tokens_is_end(unit, i); i++) {
+        const HostToken *token = tokens_at(unit, i);
+        bool is_declared = is_plain_name(unit, i - 1) || tokens_is_one_of(unit, i - 1, "* & > ::");
         if (is_declared && !token->is_removed && !token->names_kernel &&
             map_get_bytes(&r->kernel_names, token->text, token->length))
             map_put_bytes(unit->arena, &shared, token->text, token->length, r->unit);
@@ -119,12 +119,12 @@ static bool occurs_outside_user_code(const HostUnit *unit, const char *name) {
 static void refuse_plain_calls(Rewrite *r) {
     const HostUnit *unit = r->unit;
     Map shared = find_shared_names(r);
-    for (size_t i = 1; !token_is_end(unit, i) && r->errors.count == 0; i++) {
-        const HostToken *token = token_at(unit, i);
-        if (!token->is_removed && token_is(unit, i + 1, "(") && token_is_one_of(unit, i - 1, "; { } ) else") &&
+    for (size_t i = 1; !tokens_is_end(unit, i) && r->errors.count == 0; i++) {
+        const HostToken *token = tokens_at(unit, i);
+        if (!token->is_removed && tokens_is(unit, i + 1, "(") && tokens_is_one_of(unit, i - 1, "; { } ) else") &&
             map_get_bytes(&r->kernel_names, token->text, token->length) &&
             !map_get_bytes(&shared, token->text, token->length)) {
-            const char *name = token_spell(unit, i, i + 1);
+            const char *name = tokens_spell(unit, i, i + 1);
             if (occurs_outside_user_code(unit, name))
                 map_put(unit->arena, &shared, name, r->unit);
             else
@@ -137,22 +137,22 @@ static void refuse_plain_calls(Rewrite *r) {
 /* ---- The runtime API ---- */
 
 static void mark_api_call(HostUnit *unit, size_t name) {
-    size_t start = name - token_is(unit, name - 1, "::");
-    if (is_plain_name(unit, start - 1) || token_is_one_of(unit, start - 1, ". -> >"))
+    size_t start = name - tokens_is(unit, name - 1, "::");
+    if (is_plain_name(unit, start - 1) || tokens_is_one_of(unit, start - 1, ". -> >"))
         return; // a declaration, or something else of the same name
-    token_insert_before(unit, start, arena_printf(unit->arena, "(__minicu_at(%s),", place_of(unit, name)));
-    token_insert_after(unit, token_at(unit, name + 1)->partner, ")");
+    tokens_insert_before(unit, start, arena_printf(unit->arena, "(__minicu_at(%s),", place_of(unit, name)));
+    tokens_insert_after(unit, tokens_at(unit, name + 1)->partner, ")");
 }
 
 void rewrite_calls(Rewrite *r) {
     HostUnit *unit = r->unit;
-    for (size_t i = 1; !token_is_end(unit, i); i++) {
-        const HostToken *token = token_at(unit, i);
+    for (size_t i = 1; !tokens_is_end(unit, i); i++) {
+        const HostToken *token = tokens_at(unit, i);
         if (token->is_removed)
             continue;
-        if (is_triple(unit, i, "<") && !token_is(unit, i - 1, "operator"))
+        if (is_triple(unit, i, "<") && !tokens_is(unit, i - 1, "operator"))
             rewrite_launch(r, i);
-        else if (token_is(unit, i + 1, "(") && map_get_bytes(&unit->api_functions, token->text, token->length))
+        else if (tokens_is(unit, i + 1, "(") && map_get_bytes(&unit->api_functions, token->text, token->length))
             mark_api_call(unit, i);
     }
     refuse_plain_calls(r);

@@ -123,7 +123,7 @@ static ExitCode start_host_half(Job *job) {
         return code;
     job->rewrite = rewrite_unit(unit, job->input->kind == INPUT_CUDA);
     Text text = {.arena = arena};
-    scan_print(unit, &text);
+    tokens_print(unit, &text);
     const char *path = scratch_path(arena, "rewritten");
     Words command = toolchain_compile(job->toolchain, path, job->output);
     code = show_rewrite_errors(job);

@@ -2,21 +2,21 @@
 #ifndef MINICU_DRIVER_MINICUC_HOST_DECLARATOR_H
 #define MINICU_DRIVER_MINICUC_HOST_DECLARATOR_H
 
-#include "driver/minicuc/host/scan.h"
+#include "driver/minicuc/host/tokens.h"
 
-typedef struct TokenRange {
+typedef struct HostRange {
     size_t begin, end;
-} TokenRange;
+} HostRange;
 
-typedef VEC(TokenRange) TokenRanges;
+typedef VEC(HostRange) HostRanges;
 
 /* Members that are token indices are 0 where there is no such part. */
 typedef struct Declaration {
     size_t begin;                   // its first token after any `template <...>` and `extern "C"`
     size_t end;                     // its closing `;` or `}`
     bool is_template;               // also an explicit specialization, but not an explicit instantiation
-    TokenRange template_parameters; // between the angle brackets
-    TokenRange name;                // `ns::k<float>`, `operator+`, `~Vec`, or the first variable's
+    HostRange template_parameters; // between the angle brackets
+    HostRange name;                // `ns::k<float>`, `operator+`, `~Vec`, or the first variable's
     size_t identifier;              // the `k` of that name
     bool has_type;                  // false for a constructor, a destructor or a conversion
     size_t parameters;              // a function's `(`
@@ -27,7 +27,7 @@ typedef struct Declaration {
 Declaration declarator_read(const HostUnit *unit, size_t start, bool is_variable);
 
 /* Cuts a list of parameters or of declarators at its own commas. */
-TokenRanges declarator_split(const HostUnit *unit, TokenRange list);
+HostRanges declarator_split(const HostUnit *unit, HostRange list);
 
 typedef struct DeclaredName {
     size_t at;      // the name, or the token before which a name would stand
@@ -35,9 +35,9 @@ typedef struct DeclaredName {
 } DeclaredName;
 
 /* The name that one parameter or declarator declares. `has_type` is for a declarator that follows a comma. */
-DeclaredName declarator_name(const HostUnit *unit, TokenRange range, bool has_type);
+DeclaredName declarator_name(const HostUnit *unit, HostRange range, bool has_type);
 
 /* Whether a token of `range`, outside brackets, is one of `spellings`; 0 or its index. */
-size_t declarator_find(const HostUnit *unit, TokenRange range, const char *spellings);
+size_t declarator_find(const HostUnit *unit, HostRange range, const char *spellings);
 
 #endif

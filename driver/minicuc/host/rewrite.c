@@ -17,7 +17,7 @@ void rewrite_error(Rewrite *r, size_t token, bool is_unsupported, const char *fo
         return;
     va_list args;
     va_start(args, format);
-    HostError error = {token_at(r->unit, token), arena_vprintf(r->unit->arena, format, args), is_unsupported};
+    HostError error = {tokens_at(r->unit, token), arena_vprintf(r->unit->arena, format, args), is_unsupported};
     va_end(args);
     VEC_PUSH(r->unit->arena, &r->errors, error);
 }
@@ -28,26 +28,26 @@ void rewrite_error(Rewrite *r, size_t token, bool is_unsupported, const char *fo
  * has the host compiler refuse a call, at the line of the call. */
 static void rewrite_device_function(Rewrite *r, const Declaration *function) {
     HostUnit *unit = r->unit;
-    TokenRange head = {function->begin, function->name.begin};
-    bool is_special = !function->has_type && !token_is(unit, function->identifier, "operator");
+    HostRange head = {function->begin, function->name.begin};
+    bool is_special = !function->has_type && !tokens_is(unit, function->identifier, "operator");
     bool is_empty = !function->body || function->end == function->body + 1;
     // An empty constructor may build a device variable, and so its stand-in too.
     if (declarator_find(unit, head, "constexpr consteval") || (is_special && is_empty))
         return;
-    if (!token_is(unit, function->begin - 1, "template") && !token_is_one_of(unit, function->end - 1, "default delete"))
-        token_insert_before(unit, function->begin,
+    if (!tokens_is(unit, function->begin - 1, "template") && !tokens_is_one_of(unit, function->end - 1, "default delete"))
+        tokens_insert_before(unit, function->begin,
                             "__attribute__((unused, noinline, error(\"host code cannot call a __device__ function; "
                             "mark it __host__ __device__\")))");
     if (function->body) {
-        token_remove(unit, function->body + 1, function->end);
-        token_insert_after(unit, function->body, "__builtin_trap();");
+        tokens_remove(unit, function->body + 1, function->end);
+        tokens_insert_after(unit, function->body, "__builtin_trap();");
     }
 }
 
 /* ---- __device__, __constant__ and __managed__ variables ---- */
 
 static const char *register_variable(Rewrite *r, size_t name, const char *scope) {
-    const char *spelling = token_spell(r->unit, name, name + 1);
+    const char *spelling = tokens_spell(r->unit, name, name + 1);
     return arena_printf(r->unit->arena,
                         "__attribute__((constructor(101))) static void __minicu_variable_%zu() { "
                         "__minicu_add_variable(&__minicu_this_image, (const void *)&%s, sizeof %s, \"%s%s\"); }",
@@ -58,10 +58,10 @@ static const char *register_variable(Rewrite *r, size_t name, const char *scope)
  * lives on under another name, for its type. */
 static const char *bind_managed_variable(Rewrite *r, size_t name, const char *scope) {
     Arena *arena = r->unit->arena;
-    const char *spelling = token_spell(r->unit, name, name + 1);
+    const char *spelling = tokens_spell(r->unit, name, name + 1);
     const char *shape = arena_printf(arena, "__minicu_shape_%zu", name);
-    token_remove(r->unit, name, name + 1);
-    token_insert_after(r->unit, name, shape);
+    tokens_remove(r->unit, name, name + 1);
+    tokens_insert_after(r->unit, name, shape);
     return arena_printf(arena,
                         "__attribute__((unused)) static auto &%s = "
                         "*(decltype(&%s))__minicu_managed_address(&__minicu_this_image, sizeof %s, \"%s%s\");",
@@ -70,31 +70,31 @@ static const char *bind_managed_variable(Rewrite *r, size_t name, const char *sc
 
 static void rewrite_variables(Rewrite *r, const Declaration *declaration, const char *scope) {
     HostUnit *unit = r->unit;
-    TokenRange all = {declaration->begin, declaration->end};
+    HostRange all = {declaration->begin, declaration->end};
     if (declaration->is_template || declarator_find(unit, all, "__shared__ typedef"))
         return;
     bool is_managed = declarator_find(unit, all, "__managed__");
-    bool is_extern = declarator_find(unit, all, "extern") || token_at(unit, all.begin - 1)->kind == HOST_LITERAL;
+    bool is_extern = declarator_find(unit, all, "extern") || tokens_at(unit, all.begin - 1)->kind == HOST_LITERAL;
     bool has_linkage = is_extern || declarator_find(unit, all, "static");
 
-    TokenRanges declarators = declarator_split(unit, all);
+    HostRanges declarators = declarator_split(unit, all);
     for (size_t i = 0; i < declarators.count; i++) {
         DeclaredName name = declarator_name(unit, declarators.items[i], i > 0);
-        if (name.is_absent || token_is(unit, name.at + 1, "::"))
+        if (name.is_absent || tokens_is(unit, name.at + 1, "::"))
             return;
-        const char *qualified = arena_printf(unit->arena, "%s%s", scope, token_spell(unit, name.at, name.at + 1));
+        const char *qualified = arena_printf(unit->arena, "%s%s", scope, tokens_spell(unit, name.at, name.at + 1));
         has_linkage |= map_get(&r->extern_variables, qualified) != NULL;
         if (is_extern && !declarator_find(unit, declarators.items[i], "=")) {
             map_put(unit->arena, &r->extern_variables, qualified, r);
             if (is_managed)
-                token_remove(unit, all.begin, all.end);
+                tokens_remove(unit, all.begin, all.end);
         } else {
-            token_insert_after(unit, all.end,
+            tokens_insert_after(unit, all.end,
                                (is_managed ? bind_managed_variable : register_variable)(r, name.at, scope));
         }
     }
     if (!has_linkage) // as under nvcc, each file that includes the definition has a variable of its own
-        token_insert_before(unit, all.begin, "static");
+        tokens_insert_before(unit, all.begin, "static");
 }
 
 /* ---- The walk ---- */
@@ -104,13 +104,13 @@ static void rewrite_variables(Rewrite *r, const Declaration *declaration, const 
 static size_t rewrite_declaration(Rewrite *r, size_t start, size_t qualifier, const Block *block) {
     HostUnit *unit = r->unit;
     bool is_variable = false;
-    for (size_t i = qualifier; token_is_name(unit, i); i++)
-        is_variable |= token_is_one_of(unit, i, "__shared__ __constant__ __managed__");
+    for (size_t i = qualifier; tokens_is_name(unit, i); i++)
+        is_variable |= tokens_is_one_of(unit, i, "__shared__ __constant__ __managed__");
     Declaration declaration = declarator_read(unit, start, is_variable);
-    if (qualifier > declaration.name.begin || token_is_end(unit, declaration.end))
+    if (qualifier > declaration.name.begin || tokens_is_end(unit, declaration.end))
         return qualifier;
 
-    TokenRange head = {declaration.begin, declaration.name.begin};
+    HostRange head = {declaration.begin, declaration.name.begin};
     bool is_device = declarator_find(unit, head, "__device__ __constant__ __managed__");
     if (declaration.parameters && declarator_find(unit, head, "__global__"))
         rewrite_kernel(r, &declaration, block->scope);
@@ -125,23 +125,23 @@ static size_t rewrite_declaration(Rewrite *r, size_t start, size_t qualifier, co
 
 /* `[=] __device__ (int i) { ... }` */
 static bool is_device_lambda(const HostUnit *unit, size_t qualifier) {
-    return token_is(unit, qualifier, "__device__") && token_is(unit, qualifier - 1, "]") &&
-           token_is_one_of(unit, qualifier + 1, "( {");
+    return tokens_is(unit, qualifier, "__device__") && tokens_is(unit, qualifier - 1, "]") &&
+           tokens_is_one_of(unit, qualifier + 1, "( {");
 }
 
 /* What the `{` at `brace` opens, where `start` is the first token since the last `;` or brace. */
 static Block open_block(const HostUnit *unit, size_t start, size_t brace, const Block *outer) {
-    Block block = {.end = token_at(unit, brace)->partner, .scope = outer->scope};
-    start += token_is(unit, start, "inline");
-    if (token_is(unit, start, "namespace")) {
+    Block block = {.end = tokens_at(unit, brace)->partner, .scope = outer->scope};
+    start += tokens_is(unit, start, "inline");
+    if (tokens_is(unit, start, "namespace")) {
         block.is_namespace = true;
-        for (size_t i = start + 1; token_is_name(unit, i) && token_is_one_of(unit, i + 1, ":: {"); i += 2) {
-            block.scope = arena_printf(unit->arena, "%s%s::", block.scope, token_spell(unit, i, i + 1));
+        for (size_t i = start + 1; tokens_is_name(unit, i) && tokens_is_one_of(unit, i + 1, ":: {"); i += 2) {
+            block.scope = arena_printf(unit->arena, "%s%s::", block.scope, tokens_spell(unit, i, i + 1));
             if (i + 1 == brace)
                 break;
         }
     } else {
-        block.is_namespace = token_is(unit, start, "extern") && token_at(unit, brace - 1)->kind == HOST_LITERAL;
+        block.is_namespace = tokens_is(unit, start, "extern") && tokens_at(unit, brace - 1)->kind == HOST_LITERAL;
     }
     return block;
 }
@@ -151,27 +151,27 @@ static void rewrite_declarations(Rewrite *r) {
     VEC(Block) blocks = {0};
     VEC_PUSH(unit->arena, &blocks, (Block){.scope = "", .is_namespace = true});
     size_t start = 1;
-    for (size_t i = 1; !token_is_end(unit, i); i++) {
+    for (size_t i = 1; !tokens_is_end(unit, i); i++) {
         Block block = blocks.items[blocks.count - 1];
-        if (token_is(unit, i, "{"))
+        if (tokens_is(unit, i, "{"))
             VEC_PUSH(unit->arena, &blocks, open_block(unit, start, i, &block));
         else if (i == block.end)
             blocks.count--;
 
-        if (token_is_one_of(unit, i, "; { }") || token_is_one_of(unit, i - 1, "public protected private"))
-            start = i + 1 - token_is_name(unit, i);
+        if (tokens_is_one_of(unit, i, "; { }") || tokens_is_one_of(unit, i - 1, "public protected private"))
+            start = i + 1 - tokens_is_name(unit, i);
         else if (is_device_lambda(unit, i))
             rewrite_error(r, i, true, "lambdas in device code are not supported");
-        else if (token_is_one_of(unit, i, CUDA_QUALIFIERS) && !token_is(unit, i, "__noinline__"))
+        else if (tokens_is_one_of(unit, i, CUDA_QUALIFIERS) && !tokens_is(unit, i, "__noinline__"))
             i = rewrite_declaration(r, start, i, &block);
     }
 }
 
 /* `__noinline__` is also the name of an attribute, within `((` and `))`. */
 static void remove_qualifiers(HostUnit *unit) {
-    for (size_t i = 1; !token_is_end(unit, i); i++)
-        if (token_is_one_of(unit, i, CUDA_QUALIFIERS) && !token_is_one_of(unit, i + 1, ") ,"))
-            token_remove(unit, i, i + 1);
+    for (size_t i = 1; !tokens_is_end(unit, i); i++)
+        if (tokens_is_one_of(unit, i, CUDA_QUALIFIERS) && !tokens_is_one_of(unit, i + 1, ") ,"))
+            tokens_remove(unit, i, i + 1);
 }
 
 /* ---- Libraries that minicu lacks ---- */
@@ -180,16 +180,16 @@ static void remove_qualifiers(HostUnit *unit) {
  * `curand(` or `thrust::`, which leaves a program its own `cube` and `thrust`. */
 static void refuse_missing_library(Rewrite *r, MissingLibrary library) {
     size_t length = strlen(library.prefix);
-    for (size_t i = 1; !token_is_end(r->unit, i); i++) {
-        const HostToken *token = token_at(r->unit, i);
+    for (size_t i = 1; !tokens_is_end(r->unit, i); i++) {
+        const HostToken *token = tokens_at(r->unit, i);
         if (token->length < length || memcmp(token->text, library.prefix, length) != 0)
             continue;
         char next = token->text[length];
-        bool is_use = token->length == length ? token_is_one_of(r->unit, i + 1, ":: (")
+        bool is_use = token->length == length ? tokens_is_one_of(r->unit, i + 1, ":: (")
                                               : next == '_' || (next >= 'A' && next <= 'Z');
         if (is_use) {
             rewrite_error(r, i, true, "%s is not supported, and '%s' belongs to it", library.name,
-                          token_spell(r->unit, i, token_is(r->unit, i + 1, "::") ? i + 3 : i + 1));
+                          tokens_spell(r->unit, i, tokens_is(r->unit, i + 1, "::") ? i + 3 : i + 1));
             return;
         }
     }
@@ -206,7 +206,7 @@ Rewrite *rewrite_unit(HostUnit *unit, bool is_cuda) {
     }
     rewrite_calls(r);
     if (is_cuda)
-        token_insert_after(unit, unit->tokens.count - 1,
+        tokens_insert_after(unit, unit->tokens.count - 1,
                            "\n__attribute__((constructor(101))) static void __minicu_start() { "
                            "__minicu_add_image(&__minicu_this_image); }\n");
     return r;

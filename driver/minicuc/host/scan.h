@@ -65,31 +65,7 @@ typedef struct HostUnit {
  * `own_folder` is where minicu's headers lie. */
 HostUnit *scan_unit(Arena *arena, char *text, size_t size, const char *own_folder);
 
-/* Adds the unit's text with its edits. Every token stays on its line. */
-void scan_print(const HostUnit *unit, Text *out);
-
 /* The bytes of the identifier or number that starts at `text`. */
 size_t scan_word_length(const char *text);
-
-/* The token at `index`, or a HOST_END one for any index outside the unit. */
-HostToken *token_at(const HostUnit *unit, size_t index);
-bool token_is(const HostUnit *unit, size_t index, const char *spelling);
-bool token_is_name(const HostUnit *unit, size_t index);
-bool token_is_end(const HostUnit *unit, size_t index);
-
-/* `spellings` are separated by single spaces. */
-bool token_is_one_of(const HostUnit *unit, size_t index, const char *spellings);
-
-/* The index after the token, or after the whole group if it opens a bracket. */
-size_t token_skip(const HostUnit *unit, size_t index);
-
-/* The tokens from `begin` up to `end` as one line of source. */
-const char *token_spell(const HostUnit *unit, size_t begin, size_t end);
-
-void token_insert_before(HostUnit *unit, size_t index, const char *text);
-void token_insert_after(HostUnit *unit, size_t index, const char *text);
-void token_remove(HostUnit *unit, size_t begin, size_t end);
-
-#define CUDA_QUALIFIERS "__global__ __device__ __host__ __shared__ __constant__ __managed__ __noinline__"
 
 #endif

@@ -10,27 +10,27 @@
 /* The name of a parameter, which is given one if it has none. */
 static const char *name_parameter(HostUnit *unit, DeclaredName name) {
     if (!name.is_absent)
-        return token_spell(unit, name.at, name.at + 1);
+        return tokens_spell(unit, name.at, name.at + 1);
     const char *invented = arena_printf(unit->arena, "__minicu_parameter_%zu", name.at);
-    token_insert_before(unit, name.at, invented);
+    tokens_insert_before(unit, name.at, invented);
     return invented;
 }
 
 /* In `typename T`, but not in `typename T::size n`, the keyword alone is the parameter's kind. */
-static DeclaredName template_parameter_name(const HostUnit *unit, TokenRange range) {
+static DeclaredName template_parameter_name(const HostUnit *unit, HostRange range) {
     size_t next = range.begin + 1;
-    if (token_is_one_of(unit, range.begin, "typename class") && !token_is_one_of(unit, next + 1, ":: <"))
-        return (DeclaredName){.at = next, .is_absent = !token_is_name(unit, next)};
+    if (tokens_is_one_of(unit, range.begin, "typename class") && !tokens_is_one_of(unit, next + 1, ":: <"))
+        return (DeclaredName){.at = next, .is_absent = !tokens_is_name(unit, next)};
     return declarator_name(unit, range, false);
 }
 
 /* How the stub names itself. The name is qualified in full, since a parameter may hide it: `sum(int *sum)`. */
 static const char *own_name(HostUnit *unit, const Declaration *kernel, const char *scope) {
     Text name = {.arena = unit->arena};
-    if (!token_is(unit, kernel->name.begin, "::"))
+    if (!tokens_is(unit, kernel->name.begin, "::"))
         text_printf(&name, "::%s", scope);
-    text_add(&name, token_spell(unit, kernel->name.begin, kernel->name.end));
-    TokenRanges parameters = declarator_split(unit, kernel->template_parameters);
+    text_add(&name, tokens_spell(unit, kernel->name.begin, kernel->name.end));
+    HostRanges parameters = declarator_split(unit, kernel->template_parameters);
     for (size_t i = 0; i < parameters.count; i++)
         text_printf(&name, "%s %s%s", i == 0 ? "<" : ",",
                     name_parameter(unit, template_parameter_name(unit, parameters.items[i])),
@@ -42,20 +42,20 @@ static void add_mark(Text *body, const char *mark, const char *value) {
     text_printf(body, "__asm__ __volatile__(\".set %s, %%c0\" : : \"i\"(%s)); ", mark, value);
 }
 
-static const char *stub_body(Rewrite *r, const Declaration *kernel, TokenRange list, const char *scope) {
+static const char *stub_body(Rewrite *r, const Declaration *kernel, HostRange list, const char *scope) {
     HostUnit *unit = r->unit;
     Arena *arena = unit->arena;
     Text body = {.arena = arena}, types = {.arena = arena}, addresses = {.arena = arena};
     add_mark(&body, STUB_MARK, arena_printf(arena, "%zu", r->kernels.count));
 
-    TokenRanges parameters = declarator_split(unit, list);
-    if (list.end == list.begin + 1 && token_is(unit, list.begin, "void"))
+    HostRanges parameters = declarator_split(unit, list);
+    if (list.end == list.begin + 1 && tokens_is(unit, list.begin, "void"))
         parameters.count = 0;
     for (size_t i = 0; i < parameters.count; i++) {
         DeclaredName declared = declarator_name(unit, parameters.items[i], false);
         const char *name = name_parameter(unit, declared);
         text_printf(&types, "%sdecltype(%s)", i ? ", " : "", name);
-        if (token_is(unit, declared.at - 1, "&") || token_is(unit, declared.at - 2, "&")) { // travels as a pointer
+        if (tokens_is(unit, declared.at - 1, "&") || tokens_is(unit, declared.at - 2, "&")) { // travels as a pointer
             text_printf(&body, "auto *__minicu_address_%zu = &%s; ", i, name);
             name = arena_printf(arena, "__minicu_address_%zu", i);
         }
@@ -71,28 +71,28 @@ static const char *stub_body(Rewrite *r, const Declaration *kernel, TokenRange l
 
 void rewrite_kernel(Rewrite *r, const Declaration *kernel, const char *scope) {
     HostUnit *unit = r->unit;
-    const char *name = token_spell(unit, kernel->identifier, kernel->identifier + 1);
+    const char *name = tokens_spell(unit, kernel->identifier, kernel->identifier + 1);
     if (!map_get(&r->kernel_names, name))
-        map_put(unit->arena, &r->kernel_names, name, token_at(unit, kernel->identifier));
-    token_at(unit, kernel->identifier)->names_kernel = true;
+        map_put(unit->arena, &r->kernel_names, name, tokens_at(unit, kernel->identifier));
+    tokens_at(unit, kernel->identifier)->names_kernel = true;
     if (!kernel->body)
         return;
 
-    TokenRange list = {kernel->parameters + 1, token_at(unit, kernel->parameters)->partner};
+    HostRange list = {kernel->parameters + 1, tokens_at(unit, kernel->parameters)->partner};
     if (declarator_find(unit, list, "...") || declarator_find(unit, kernel->template_parameters, "... template"))
         rewrite_error(r, kernel->identifier, true,
                       "a kernel with a parameter pack or a template as a parameter is "
                       "not supported");
     // The marks must stay in the one function that the stub's address names.
-    token_insert_before(unit, kernel->begin, "__attribute__((unused, noinline))");
-    token_remove(unit, kernel->body + 1, kernel->end);
-    token_insert_after(unit, kernel->body, stub_body(r, kernel, list, scope));
+    tokens_insert_before(unit, kernel->begin, "__attribute__((unused, noinline))");
+    tokens_remove(unit, kernel->body + 1, kernel->end);
+    tokens_insert_after(unit, kernel->body, stub_body(r, kernel, list, scope));
 
     Text qualified = {.arena = unit->arena};
     text_add(&qualified, scope);
     for (size_t i = kernel->name.begin; i <= kernel->identifier; i++)
-        text_add(&qualified, token_spell(unit, i, i + 1));
-    HostKernel defined = {text_string(&qualified), token_at(unit, kernel->identifier), kernel->is_template};
+        text_add(&qualified, tokens_spell(unit, i, i + 1));
+    HostKernel defined = {text_string(&qualified), tokens_at(unit, kernel->identifier), kernel->is_template};
     VEC_PUSH(unit->arena, &r->kernels, defined);
     r->has_kernel_templates |= kernel->is_template;
 }

@@ -1,14 +1,14 @@
-/* Looking at a host unit's tokens, editing them, and printing the result. */
-#include "driver/minicuc/host/scan.h"
+/* The operations on the tokens of a host unit. */
+#include "driver/minicuc/host/tokens.h"
 
 #include <string.h>
 
-HostToken *token_at(const HostUnit *unit, size_t index) {
+HostToken *tokens_at(const HostUnit *unit, size_t index) {
     return &unit->tokens.items[index < unit->tokens.count ? index : unit->tokens.count - 1];
 }
 
-bool token_is_one_of(const HostUnit *unit, size_t index, const char *spellings) {
-    const HostToken *token = token_at(unit, index);
+bool tokens_is_one_of(const HostUnit *unit, size_t index, const char *spellings) {
+    const HostToken *token = tokens_at(unit, index);
     while (*spellings) {
         size_t length = strcspn(spellings, " ");
         if (length == token->length && memcmp(spellings, token->text, length) == 0)
@@ -18,28 +18,28 @@ bool token_is_one_of(const HostUnit *unit, size_t index, const char *spellings) 
     return false;
 }
 
-bool token_is(const HostUnit *unit, size_t index, const char *spelling) {
-    const HostToken *token = token_at(unit, index);
+bool tokens_is(const HostUnit *unit, size_t index, const char *spelling) {
+    const HostToken *token = tokens_at(unit, index);
     return token->length == strlen(spelling) && memcmp(token->text, spelling, token->length) == 0;
 }
 
-bool token_is_name(const HostUnit *unit, size_t index) {
-    return token_at(unit, index)->kind == HOST_NAME;
+bool tokens_is_name(const HostUnit *unit, size_t index) {
+    return tokens_at(unit, index)->kind == HOST_NAME;
 }
 
-bool token_is_end(const HostUnit *unit, size_t index) {
-    return token_at(unit, index)->kind == HOST_END;
+bool tokens_is_end(const HostUnit *unit, size_t index) {
+    return tokens_at(unit, index)->kind == HOST_END;
 }
 
-size_t token_skip(const HostUnit *unit, size_t index) {
-    size_t partner = token_at(unit, index)->partner;
+size_t tokens_skip(const HostUnit *unit, size_t index) {
+    size_t partner = tokens_at(unit, index)->partner;
     return (partner > index ? partner : index) + 1;
 }
 
-const char *token_spell(const HostUnit *unit, size_t begin, size_t end) {
+const char *tokens_spell(const HostUnit *unit, size_t begin, size_t end) {
     Text text = {.arena = unit->arena};
-    for (size_t i = begin; i < end && !token_is_end(unit, i); i++) {
-        const HostToken *token = token_at(unit, i);
+    for (size_t i = begin; i < end && !tokens_is_end(unit, i); i++) {
+        const HostToken *token = tokens_at(unit, i);
         if (i > begin && token[-1].text + token[-1].length != token->text)
             text_add_char(&text, ' ');
         text_add_bytes(&text, token->text, token->length);
@@ -47,22 +47,22 @@ const char *token_spell(const HostUnit *unit, size_t begin, size_t end) {
     return text_string(&text);
 }
 
-void token_insert_before(HostUnit *unit, size_t index, const char *text) {
-    HostToken *token = token_at(unit, index);
+void tokens_insert_before(HostUnit *unit, size_t index, const char *text) {
+    HostToken *token = tokens_at(unit, index);
     token->before = arena_printf(unit->arena, "%s %s ", token->before ? token->before : "", text);
 }
 
-void token_insert_after(HostUnit *unit, size_t index, const char *text) {
-    HostToken *token = token_at(unit, index);
+void tokens_insert_after(HostUnit *unit, size_t index, const char *text) {
+    HostToken *token = tokens_at(unit, index);
     token->after = arena_printf(unit->arena, "%s %s ", token->after ? token->after : "", text);
 }
 
-void token_remove(HostUnit *unit, size_t begin, size_t end) {
-    for (size_t i = begin; i < end && !token_is_end(unit, i); i++)
-        token_at(unit, i)->is_removed = true;
+void tokens_remove(HostUnit *unit, size_t begin, size_t end) {
+    for (size_t i = begin; i < end && !tokens_is_end(unit, i); i++)
+        tokens_at(unit, i)->is_removed = true;
 }
 
-void scan_print(const HostUnit *unit, Text *out) {
+void tokens_print(const HostUnit *unit, Text *out) {
     const char *printed = unit->text;
     for (size_t i = 0; i < unit->tokens.count; i++) {
         const HostToken *token = &unit->tokens.items[i];

@@ -102,8 +102,8 @@ static const char *replace_extension(Arena *arena, const char *path, const char 
 }
 
 const char *toolchain_object_path(const Toolchain *toolchain, const Input *input) {
-    const char *slash = strrchr(input->path, '/'), *output = toolchain->session->options->output;
-    return output ? output : replace_extension(toolchain->session->arena, slash ? slash + 1 : input->path, ".o");
+    const char *output = toolchain->session->options->output;
+    return output ? output : options_default_output(toolchain->session->arena, input, ".o");
 }
 
 /* Left to itself, the compiler would name the rule and its file after our scratch file. */
