@@ -1,15 +1,7 @@
 /* What one worker counts during one launch. This is the profiler's hot path: most accesses find their cost cached. */
 #include "runtime/check/tally.h"
 
-enum { CACHE_SIZE = 256 };
-
-/* The cost of the accesses of one pattern, that start at one place within a sector or a word. */
-typedef struct {
-    uint64_t pattern;
-    uint32_t variant; // that place and the kind of access, plus 1
-    uint32_t lanes, rank;
-    Cost cost;
-} CachedCost;
+#include <string.h>
 
 /* The lanes of the current instruction that have been counted, in case more follow in another region. */
 typedef struct {
@@ -21,7 +13,6 @@ typedef struct {
 struct Tally {
     Arena arena;
     SiteTally *sites;
-    CachedCost cache[CACHE_SIZE];
     MinicuTrafficKind first_memory;
     FirstPart first;
     MinicuRequest joined[MINICU_TRAFFIC_COUNT];
@@ -98,7 +89,7 @@ static AccessTally *add_memory(Tally *tally, SiteTally *site, MinicuTrafficKind 
 static void keep_as_worst(AccessTally *counts, const CpuActor *actor, const CpuAccess *access, Cost cost) {
     counts->worst_rank = rank_of(cost, lanes_count(counts->worst.lanes));
     counts->worst_block = actor->block;
-    counts->worst_region = access->region;
+    counts->worst_region = *access->region;
     counts->worst.transactions = cost.transactions;
     counts->worst.ideal_transactions = cost.ideal_transactions;
 }
@@ -144,11 +135,35 @@ static void continue_request(Tally *tally, AccessTally *counts, const CpuActor *
     }
 }
 
-static void fill_cache(CachedCost *cached, const CpuActor *actor, const CpuAccess *access, uint32_t variant) {
-    MinicuRequest request;
-    describe(&request, actor, access);
-    *cached = (CachedCost){access->pattern, variant, .lanes = lanes_count(actor->lanes), .cost = cost_of(&request)};
-    cached->rank = rank_of(cached->cost, cached->lanes);
+static void take_shape(ShapeCosts *shape, CpuLanes lanes, const CpuAccess *access) {
+    uint32_t distances[MINICU_WARP_SIZE], first = access->delta[lanes_first(lanes)];
+    for (unsigned lane = 0; lane < MINICU_WARP_SIZE; lane++)
+        distances[lane] = access->delta[lane] - first;
+    for (CpuLanes idle = ~lanes; idle;)
+        distances[lanes_take(&idle)] = 0;
+    shape->pattern = access->pattern;
+    if (lanes == shape->lanes && memcmp(distances, shape->distances, sizeof distances) == 0)
+        return;
+    memcpy(shape->distances, distances, sizeof distances);
+    shape->lanes = lanes;
+    shape->lane_count = lanes_count(lanes);
+    shape->first_lane = lanes_first(lanes);
+    shape->known = 0;
+}
+
+static Cost cost_by_shape(AccessTally *counts, const CpuActor *actor, const CpuAccess *access) {
+    ShapeCosts *shape = &counts->shape;
+    if (shape->pattern != access->pattern || !shape->known)
+        take_shape(shape, actor->lanes, access);
+    uint64_t phase =
+        (access->region->start + cpu_access_offset(access, shape->first_lane)) & (cost_period(counts->memory) - 1);
+    if (!(shape->known >> phase & 1)) {
+        MinicuRequest request;
+        describe(&request, actor, access);
+        shape->costs[phase] = cost_of(&request);
+        shape->known |= 1U << phase;
+    }
+    return shape->costs[phase];
 }
 
 void tally_access(Tally *tally, const CpuActor *actor, const CpuAccess *access) {
@@ -163,26 +178,18 @@ void tally_access(Tally *tally, const CpuActor *actor, const CpuAccess *access) 
         return;
     }
 
-    uint64_t origin = access->region->start + access->origin;
-    uint32_t phase = (uint32_t)origin & (cost_period(memory) - 1);
-    uint32_t variant = phase + (uint32_t)access->kind * MINICU_SECTOR_BYTES + 1;
-    CachedCost *cached =
-        &tally->cache[(access->pattern * MINICU_SECTOR_BYTES + access->pattern / 8 + phase) % CACHE_SIZE];
-    if (cached->pattern != access->pattern || cached->variant != variant)
-        fill_cache(cached, actor, access, variant);
-
+    Cost cost = cost_by_shape(counts, actor, access);
     counts->requests++;
-    counts->lanes += cached->lanes;
-    add_cost(counts, cached->cost);
-    if (tally_is_worse(cached->rank, actor->block, counts)) {
+    counts->lanes += counts->shape.lane_count;
+    add_cost(counts, cost);
+    if (tally_is_worse(rank_of(cost, counts->shape.lane_count), actor->block, counts)) {
         describe(&counts->worst, actor, access);
-        keep_as_worst(counts, actor, access, cached->cost);
+        keep_as_worst(counts, actor, access, cost);
     }
     if (actor->lanes != UINT32_MAX) {
         tally->first_memory = memory;
         tally->first.lanes = actor->lanes;
-        tally->first.origin = origin;
-        for (unsigned lane = 0; lane < MINICU_WARP_SIZE; lane++)
-            tally->first.delta[lane] = access->delta[lane];
+        tally->first.origin = access->region->start + access->origin;
+        memcpy(tally->first.delta, access->delta, sizeof tally->first.delta);
     }
 }

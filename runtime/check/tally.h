@@ -4,6 +4,16 @@
 
 #include "runtime/check/cost.h"
 
+/* A site's requests tend to keep one shape as they move through memory, so its costs are worked out once. */
+typedef struct ShapeCosts {
+    uint64_t pattern; // the last that was seen to have this shape
+    CpuLanes lanes;
+    uint32_t lane_count, first_lane;
+    uint32_t distances[MINICU_WARP_SIZE]; // from the first lane; 0 for an idle one
+    uint32_t known;                       // a bit for each of `costs`
+    Cost costs[MINICU_SECTOR_BYTES];      // by where in its period the first lane is
+} ShapeCosts;
+
 /* The traffic of one site in one memory. */
 typedef struct AccessTally {
     MinicuTrafficKind memory;
@@ -11,7 +21,8 @@ typedef struct AccessTally {
     uint32_t worst_rank;
     uint64_t worst_block;
     struct AccessTally *other_memory; // a generic pointer may reach several
-    const CpuRegion *worst_region;
+    ShapeCosts shape;
+    CpuRegion worst_region;
     MinicuRequest worst; // its offsets are addresses
 } AccessTally;
 

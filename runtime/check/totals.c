@@ -155,7 +155,7 @@ typedef struct {
 static void add_source_access(const Adding *adding, const AccessTally *worst, const MinicuTraffic *traffic) {
     Arena scratch = {0};
     Text name = {.arena = &scratch};
-    cpu_describe_region(&name, adding->launch, worst->worst_region);
+    cpu_describe_region(&name, adding->launch, &worst->worst_region);
     MinicuRequest request = worst->worst;
     request.variable = keep_name(adding->totals, adding->kernel, text_string(&name));
     request.column = adding->launch->sites[adding->site].place.column;
@@ -167,7 +167,7 @@ static void add_source_access(const Adding *adding, const AccessTally *worst, co
         return;
     if (request.transactions > request.ideal_transactions)
         access->explanation =
-            advice_explain_request(&adding->totals->arena, &request, layout_of(adding->launch, worst->worst_region));
+            advice_explain_request(&adding->totals->arena, &request, layout_of(adding->launch, &worst->worst_region));
     rebase(&request);
     access->worst = request;
     access->worst_rank = worst->worst_rank;

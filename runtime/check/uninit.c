@@ -115,55 +115,60 @@ static bool cover_stack(CheckedLaunch *launch, WarpStacks *stacks, uint64_t size
     return true;
 }
 
-static void count_bad_read(UninitReads *reads, UninitRead read) {
+static void count_bad_read(UninitReads *reads, const CpuActor *actor, const AccessSite *site, const CpuAccess *access,
+                           unsigned lane, uint32_t missing) {
     for (size_t i = reads->found.count; i-- > 0;) {
         UninitRead *known = &reads->found.items[i];
-        if ((known->site == read.site && region_same(known->region, read.region)) ||
+        if ((known->site == site && region_same(&known->region, access->region)) ||
             reads->found.count == MAX_UNINIT_READS) {
             known->count++;
             return;
         }
     }
+    UninitRead read = {
+        .site = site,
+        .region = *access->region,
+        .offset = cpu_access_offset(access, lane) + (unsigned)__builtin_ctz(missing),
+        .size = site->instruction->opcode == PTX_OP_LD ? ptx_type_size(site->instruction->type) : access->size,
+        .block = actor->block,
+        .thread = actor->warp * MINICU_WARP_SIZE + lane,
+        .count = 1,
+    };
     VEC_PUSH(&reads->launch->arena, &reads->found, read);
+}
+
+/* Lane i has the bits of its byte b in words[b / WORD_BITS * word_stride + i * lane_stride]. */
+typedef struct {
+    uint32_t *words; // NULL if all is written
+    uint64_t start;  // the region's first byte
+    size_t word_stride, lane_stride;
+} WrittenBits;
+
+static WrittenBits bits_of_region(UninitReads *reads, BlockWrites *block, uint32_t warp, const CpuRegion *region) {
+    if (region->space == PTX_SPACE_GLOBAL)
+        return (WrittenBits){region->allocation->shadow->written, 0, 1, 0};
+    if (region->space == PTX_SPACE_SHARED)
+        return (WrittenBits){block->shared, region->start, 1, 0};
+    WarpStacks *stacks = &block->warps[warp];
+    if (!cover_stack(reads->launch, stacks, region->start + region->size))
+        return (WrittenBits){0};
+    return (WrittenBits){(uint32_t *)stacks->written, region->start, MINICU_WARP_SIZE, 1};
 }
 
 void uninit_access(UninitReads *reads, BlockWrites *block, const CpuActor *actor, const AccessSite *site,
                    const CpuAccess *access) {
-    const CpuRegion *region = access->region;
-    uint32_t *written = block->shared;
-    uint64_t start = region->start;
-    size_t word_stride = 1, lane_stride = 0;
-    if (region->space == PTX_SPACE_GLOBAL) {
-        written = region->allocation->shadow->written;
-        start = 0;
-    } else if (region->space == PTX_SPACE_LOCAL) {
-        WarpStacks *stacks = &block->warps[actor->warp];
-        written = cover_stack(reads->launch, stacks, region->start + region->size) ? (uint32_t *)stacks->written : NULL;
-        word_stride = MINICU_WARP_SIZE;
-        lane_stride = 1;
-    }
-    if (!written)
-        return;
-
-    for (CpuLanes rest = actor->lanes; rest;) {
+    const WrittenBits bits = bits_of_region(reads, block, actor->warp, access->region);
+    const uint32_t needed = site->usage.needed_bytes, stored = site->kind == CPU_LOAD ? 0 : bits_at(0, access->size);
+    const uint64_t origin = bits.start + access->origin;
+    for (CpuLanes rest = bits.words ? actor->lanes : 0; rest;) {
         unsigned lane = lanes_take(&rest);
-        uint64_t offset = cpu_access_offset(access, lane), at = start + offset;
-        uint32_t *word = &written[at / WORD_BITS * word_stride + lane * lane_stride];
-        uint32_t missing = site->usage.needed_bytes & ~(*word >> at % WORD_BITS);
+        uint64_t at = origin + access->delta[lane];
+        uint32_t *word = &bits.words[at / WORD_BITS * bits.word_stride + lane * bits.lane_stride];
+        uint32_t missing = needed & ~(*word >> at % WORD_BITS);
         if (missing)
-            count_bad_read(reads,
-                           (UninitRead){
-                               .site = site,
-                               .region = region,
-                               .offset = offset + (unsigned)__builtin_ctz(missing),
-                               .size = site->instruction->opcode == PTX_OP_LD ? ptx_type_size(site->instruction->type)
-                                                                              : access->size,
-                               .block = actor->block,
-                               .thread = actor->warp * MINICU_WARP_SIZE + lane,
-                               .count = 1,
-                           });
-        if (site->kind != CPU_LOAD)
-            *word |= bits_at(at, access->size);
+            count_bad_read(reads, actor, site, access, lane, missing);
+        if (stored)
+            *word |= stored << at % WORD_BITS;
     }
 }
 
@@ -189,14 +194,14 @@ static void report_from(UninitReads *reads, size_t index) {
         .message = arena_printf(&launch->arena, "%s %s %s, which nothing has written",
                                 launch_name_thread(launch, first->block, first->thread),
                                 first->site->kind == CPU_ATOMIC ? "atomically updates" : "reads",
-                                launch_name_element(launch, first->region, first->offset, first->size)),
-        .help = help_for(first->region->space),
+                                launch_name_element(launch, &first->region, first->offset, first->size)),
+        .help = help_for(first->region.space),
         .related = notes,
     };
     for (size_t i = index; i < reads->found.count; i++) {
         UninitRead *read = &reads->found.items[i];
         bool is_cited = place_compare_lines(read->site->place, finding.place) == 0;
-        if (read->is_reported || !(is_cited || region_same(read->region, first->region)))
+        if (read->is_reported || !(is_cited || region_same(&read->region, &first->region)))
             continue;
         read->is_reported = true;
         finding.count += read->count;
@@ -210,7 +215,7 @@ static void report_from(UninitReads *reads, size_t index) {
 
 void uninit_report(UninitReads *reads, const Races *races) {
     for (size_t i = 0; i < reads->found.count; i++)
-        reads->found.items[i].is_reported = race_has_error_in(races, reads->found.items[i].region);
+        reads->found.items[i].is_reported = race_has_error_in(races, &reads->found.items[i].region);
     for (size_t i = 0; i < reads->found.count; i++)
         if (!reads->found.items[i].is_reported)
             report_from(reads, i);

@@ -18,7 +18,7 @@ typedef struct BlockWrites {
 /* The bad reads of one region by one access in the code, with the first as their example. */
 typedef struct UninitRead {
     const AccessSite *site;
-    const CpuRegion *region;
+    CpuRegion region;
     uint64_t offset, block, count;
     uint32_t size, thread;
     bool is_reported;
