@@ -166,8 +166,8 @@ void build_set_metadata(Generator *g, LLVMValueRef instruction, const char *kind
     LLVMSetMetadata(instruction, id, LLVMMetadataAsValue(g->context, node));
 }
 
-bool instruction_has_metadata(Generator *g, LLVMValueRef instruction, const char *kind) {
-    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(g->context, kind, (unsigned)strlen(kind))) != NULL;
+LLVMValueRef instruction_metadata(Generator *g, LLVMValueRef instruction, const char *kind) {
+    return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(g->context, kind, (unsigned)strlen(kind)));
 }
 
 void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMValueRef value) {

@@ -20,6 +20,8 @@ typedef enum AddressSpace {
     ADDRESS_CONSTANT = 4
 } AddressSpace;
 
+typedef VEC(LLVMValueRef) ValueVec;
+
 /* The state of the function that is being lowered. */
 typedef struct Frame {
     const Function *function;
@@ -28,6 +30,7 @@ typedef struct Frame {
     LLVMValueRef *locals;      // the address of each, by Variable.index
     LLVMBasicBlockRef *labels; // by Label.index; NULL until one is needed
     LLVMBasicBlockRef break_target, continue_target;
+    size_t loop_count;              // so far
     LLVMBasicBlockRef unreachable;  // see build_leave()
     LLVMValueRef old, operand;      // within an update: EXPR_OLD and EXPR_OPERAND
     const Variable *dynamic_shared; // see variable_address()
@@ -127,7 +130,7 @@ bool function_has_attribute(LLVMValueRef function, const char *name);
 
 LLVMMetadataRef build_metadata_string(Generator *g, const char *text);
 void build_set_metadata(Generator *g, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
-bool instruction_has_metadata(Generator *g, LLVMValueRef instruction, const char *kind);
+LLVMValueRef instruction_metadata(Generator *g, LLVMValueRef instruction, const char *kind); // NULL if it has none
 
 /* Gives the loop that `branch` closes one of LLVM's hints, such as "llvm.loop.unroll.disable". `value` may be NULL. */
 void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMValueRef value);

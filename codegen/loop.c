@@ -9,6 +9,15 @@ Member *loop_member(const Loop *loop, LLVMValueRef value) {
     return value_map_get(&loop->by_value, value);
 }
 
+bool loop_has_hint(Generator *g, LLVMValueRef branch, const char *name) {
+    LLVMValueRef hints = instruction_metadata(g, branch, "llvm.loop");
+    LLVMValueRef wanted = LLVMMetadataAsValue(g->context, build_metadata_string(g, name));
+    for (unsigned i = 1; hints && i < LLVMGetMDNodeNumOperands(hints); i++)
+        if (LLVMGetOperand(LLVMGetOperand(hints, i), 0) == wanted)
+            return true;
+    return false;
+}
+
 static bool may_be_copied(LLVMValueRef instruction) {
     if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
         return !LLVMGetVolatile(instruction);
@@ -90,7 +99,7 @@ static bool counts_upward(const Loop *loop) {
 
 bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) || instruction_has_metadata(g, branch, "llvm.loop"))
+    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch))
         return false;
     bool is_negated = LLVMGetSuccessor(branch, 1) == block;
     LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(branch));
@@ -111,11 +120,11 @@ static unsigned space_of(LLVMValueRef access) {
 }
 
 static bool is_tagged(Generator *g, LLVMValueRef access) {
-    return instruction_has_metadata(g, access, "noalias") || instruction_has_metadata(g, access, "alias.scope");
+    return instruction_metadata(g, access, "noalias") || instruction_metadata(g, access, "alias.scope");
 }
 
 bool loop_access_is_free(const Loop *loop, LLVMValueRef access) {
-    if (instruction_has_metadata(loop->g, access, "invariant.load"))
+    if (instruction_metadata(loop->g, access, "invariant.load"))
         return true;
     for (size_t i = loop->phi_count; i < loop->members.count; i++) {
         LLVMValueRef other = loop->members.items[i].original;

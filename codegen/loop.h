@@ -30,8 +30,11 @@ typedef struct Loop {
     bool tests_increment;
 } Loop;
 
-/* False unless `block` is such a loop, and one that may be copied: it has no barrier, no call and no `#pragma`. */
+/* False unless `block` is such a loop, and one that may be copied: it has no barrier and no call. */
 bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop);
+
+/* Whether the loop that `branch` closes has this one of build_loop_hint()'s hints. */
+bool loop_has_hint(Generator *g, LLVMValueRef branch, const char *name);
 
 /* NULL if `value` is from outside the loop, and so is the same in every turn. */
 Member *loop_member(const Loop *loop, LLVMValueRef value);

@@ -24,14 +24,17 @@ static void lower_if(Generator *g, const Stmt *stmt) {
     build_enter_block(g, end);
 }
 
-/* `#pragma unroll`, as metadata on the branch that closes the loop. */
-static void request_unrolling(Generator *g, const Stmt *loop, LLVMValueRef branch) {
+/* `#pragma unroll`, as metadata on the branch that closes the loop. Without one, an outer loop is unrolled fully or not
+ * at all, since to copy the loops within it would gain nothing. */
+static void request_unrolling(Generator *g, const Stmt *loop, bool is_outer, LLVMValueRef branch) {
     if (loop->unrolling == UNROLL_FULLY)
         build_loop_hint(g, branch, "llvm.loop.unroll.enable", NULL); // fully, if the count is a constant
     else if (loop->unrolling == UNROLL_BY_COUNT && loop->unroll_count == 1)
         build_loop_hint(g, branch, "llvm.loop.unroll.disable", NULL);
     else if (loop->unrolling == UNROLL_BY_COUNT)
         build_loop_hint(g, branch, "llvm.loop.unroll.count", build_integer(g->i32, loop->unroll_count));
+    else if (is_outer)
+        build_loop_hint(g, branch, "llvm.loop.unroll.runtime.disable", NULL);
 }
 
 /* Goes on if the loop's condition holds. */
@@ -52,6 +55,7 @@ static void lower_loop(Generator *g, const Stmt *loop) {
     g->frame.break_target = end;
     g->frame.continue_target = step;
 
+    size_t number = ++g->frame.loop_count;
     build_enter_block(g, top);
     if (!loop->tests_last)
         lower_loop_test(g, loop, end);
@@ -62,7 +66,7 @@ static void lower_loop(Generator *g, const Stmt *loop) {
     if (loop->tests_last)
         lower_loop_test(g, loop, end);
     lines_at(g, loop->span);
-    request_unrolling(g, loop, LLVMBuildBr(g->builder, top));
+    request_unrolling(g, loop, g->frame.loop_count > number, LLVMBuildBr(g->builder, top));
     build_enter_block(g, end);
 
     g->frame.break_target = outer_break;

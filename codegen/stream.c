@@ -120,11 +120,16 @@ static void consider(Loop *loop, Streams *streams, LLVMValueRef access) {
 
 Streams streams_find(Loop *loop) {
     Streams streams = {0};
+    size_t access_count = 0;
     for (size_t i = loop->phi_count; i < loop->members.count; i++) {
         LLVMValueRef access = loop->members.items[i].original;
-        if ((LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)) && loop_access_is_free(loop, access))
+        if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access))
+            continue;
+        access_count++;
+        if (loop_access_is_free(loop, access))
             consider(loop, &streams, access);
     }
+    streams.has_other_accesses = access_count > streams.list.count;
     return streams;
 }
 

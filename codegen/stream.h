@@ -15,7 +15,8 @@ typedef struct Stream {
 
 typedef struct Streams {
     VEC(Stream) list;
-    VEC(LLVMValueRef) wrapping_indices; // those that C lets wrap around, which must not happen within a vector
+    ValueVec wrapping_indices; // those that C lets wrap around, which must not happen within a vector
+    bool has_other_accesses;   // the loop also has a load or a store that is no stream
 } Streams;
 
 /* Those of `loop` that LLVM would be able to merge. */

@@ -65,6 +65,19 @@ static void on_diagnostic(LLVMDiagnosticInfoRef info, void *generator) {
     LLVMDisposeMessage(message);
 }
 
+/* Settings that the C API reaches only through a command line. */
+static const char *const llvm_options[] = {
+    "minicuc",
+    "-unroll-threshold-default=600",     // the size up to which loop-unroll<O2> unrolls a loop fully
+    "-unroll-threshold-aggressive=2000", // and loop-unroll<O3>
+    "-unroll-partial-threshold=200",     // for a count that is not a constant,
+    "-unroll-max-count=4",               // where more would leave short loops all to the remainder
+    "-unroll-remainder",
+    // The driver's compiler does both again, and does them better.
+    "-disable-lsr",
+    "-disable-block-placement",
+};
+
 static void start_llvm(void) {
     LLVMInstallFatalErrorHandler(on_fatal_error);
     LLVMInitializeNVPTXTargetInfo();
@@ -72,17 +85,7 @@ static void start_llvm(void) {
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
 
-    const char *arguments[64] = {"minicuc",
-                                 "-unroll-threshold-default=600",
-                                 "-unroll-threshold-aggressive=2000",
-                                 "-unroll-max-count=4",
-                                 "-unroll-partial-threshold=110",
-                                 "-unroll-remainder",
-                                 "-disable-block-placement"};
-    int count = 7;
-    for (char *word = getenv("XOPTS") ? strtok(getenv("XOPTS"), " ") : NULL; word; word = strtok(NULL, " "))
-        arguments[count++] = word;
-    LLVMParseCommandLineOptions(count, arguments, NULL);
+    LLVMParseCommandLineOptions(COUNT_OF(llvm_options), llvm_options, NULL);
 }
 
 /* Kernels were held to 4,096 bytes of parameters until PTX 8.1. */
@@ -113,8 +116,6 @@ static LLVMTargetMachineRef create_machine(Generator *g) {
         version = architecture->ptx_version;
     const char *features = arena_printf(&g->c->arena, "+ptx%u", version);
     LLVMCodeGenOptLevel level = generator_optimizes(g) ? LLVMCodeGenLevelDefault : LLVMCodeGenLevelNone;
-    if (getenv("XLEVEL"))
-        level = (LLVMCodeGenOptLevel)atoi(getenv("XLEVEL"));
     return LLVMCreateTargetMachine(target, triple, cpu, features, level, LLVMRelocDefault, LLVMCodeModelDefault);
 }
 
@@ -191,21 +192,30 @@ void target_configure_functions(Generator *g) {
     }
 }
 
-void target_run_passes(Generator *g, LLVMValueRef function, const char *pipeline) {
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-#if LLVM_VERSION_MAJOR >= 20
-    LLVMErrorRef error = function ? LLVMRunPassesOnFunction(function, pipeline, g->machine, options)
-                                  : LLVMRunPasses(g->module, pipeline, g->machine, options);
-#else
-    (void)function;
-    LLVMErrorRef error = LLVMRunPasses(g->module, pipeline, g->machine, options);
-#endif
-    LLVMDisposePassBuilderOptions(options);
+static void check_passes(Generator *g, LLVMErrorRef error) {
     if (!error)
         return;
     char *message = LLVMGetErrorMessage(error);
     generator_fail(g, "LLVM cannot run its passes: %s", message);
     LLVMDisposeErrorMessage(message);
+}
+
+void target_run_passes(Generator *g, const char *pipeline) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    check_passes(g, LLVMRunPasses(g->module, pipeline, g->machine, options));
+    LLVMDisposePassBuilderOptions(options);
+}
+
+void target_run_function_passes(Generator *g, ValueVec functions, const char *pipeline) {
+#if LLVM_VERSION_MAJOR >= 20
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    for (size_t i = 0; i < functions.count; i++)
+        check_passes(g, LLVMRunPassesOnFunction(functions.items[i], pipeline, g->machine, options));
+    LLVMDisposePassBuilderOptions(options);
+#else
+    if (functions.count > 0)
+        target_run_passes(g, pipeline);
+#endif
 }
 
 /* Lines that would only be in a reader's way: labels that no debug section refers to, and the marks around inline PTX,

@@ -16,8 +16,11 @@ void target_annotate(Generator *g, LLVMValueRef global, const char *key, uint32_
 /* Gives each function of the module, the math library's too, the options that the back end reads from it. */
 void target_configure_functions(Generator *g);
 
-/* Runs a pipeline, written as for `opt -passes=`, on at least `function`, or on the module if that is NULL. */
-void target_run_passes(Generator *g, LLVMValueRef function, const char *pipeline);
+/* Runs a pipeline, written as for `opt -passes=`. */
+void target_run_passes(Generator *g, const char *pipeline);
+
+/* The same on some functions. LLVM 19 can only take them all. */
+void target_run_function_passes(Generator *g, ValueVec functions, const char *pipeline);
 
 /* Adds the module's PTX to `out`. */
 void target_emit(Generator *g, Text *out);

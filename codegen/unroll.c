@@ -18,6 +18,10 @@ enum {
     FEWEST_TURNS_FOR_VECTORS = 12, // enough to pay for the test and for aligning
 };
 
+/* Hints on a loop. Only the first reaches the PTX, as `.pragma "nounroll"`. */
+static const char never_unroll[] = "llvm.loop.unroll.disable";
+static const char leave_to_driver[] = "llvm.loop.disable_nonforced";
+
 /* How far the counter moves before the last test that `turns` turns need to pass. */
 static LLVMValueRef span_of(Loop *loop, unsigned turns) {
     LLVMValueRef steps = build_integer(LLVMTypeOf(loop->step), loop->tests_increment ? turns - 1 : turns - 2);
@@ -49,8 +53,14 @@ static void continue_if(Generator *g, LLVMValueRef condition, const char *name, 
     build_enter_block(g, block);
 }
 
-/* Four turns at a time, for as long as four are left; then on to `rest`, or out. `streams` may be NULL. */
-static void build_batches(Loop *loop, Streams *streams, LLVMBasicBlockRef rest) {
+/* Where the versions of a loop meet again, so that the lanes of a warp run their last turns together. */
+typedef struct Join {
+    LLVMBasicBlockRef block;
+    LLVMValueRef has_more; // a variable: whether a turn is left
+} Join;
+
+/* Four turns at a time, for as long as four are left. `streams` may be NULL. */
+static void build_batches(Loop *loop, Streams *streams, Join join) {
     Generator *g = loop->g;
     LLVMValueRef limit = LLVMBuildSub(g->builder, loop->bound, span_of(loop, TURNS), "");
     LLVMBasicBlockRef top = build_new_block(g, streams ? "vectors" : "batches");
@@ -63,12 +73,9 @@ static void build_batches(Loop *loop, Streams *streams, LLVMBasicBlockRef rest) 
         if (streams)
             streams_align(loop, streams, turn);
     }
-    LLVMValueRef goes_on = loop_store_variables(loop);
+    LLVMBuildStore(g->builder, loop_store_variables(loop), join.has_more);
     LLVMValueRef has_batch = LLVMBuildICmp(g->builder, loop->predicate, loop_value(loop, loop->increment), limit, "");
-    LLVMBasicBlockRef end = build_new_block(g, "batches.end");
-    build_loop_hint(g, LLVMBuildCondBr(g->builder, has_batch, top, end), "llvm.loop.disable_nonforced", NULL);
-    build_enter_block(g, end);
-    LLVMBuildCondBr(g->builder, goes_on, rest, loop->block);
+    build_loop_hint(g, LLVMBuildCondBr(g->builder, has_batch, top, join.block), leave_to_driver, NULL);
 }
 
 /* A warp whose lanes chose differently would run both versions of the loop, one after the other. */
@@ -77,46 +84,64 @@ static LLVMValueRef for_whole_warp(Generator *g, LLVMValueRef condition) {
     return build_intrinsic(g, "llvm.nvvm.vote.all.sync", g->i1, arguments, COUNT_OF(arguments));
 }
 
-static void build_vector_version(Loop *loop, Streams *streams, LLVMBasicBlockRef otherwise, LLVMBasicBlockRef rest) {
+static void build_aligning_turns(Loop *loop, Streams *streams) {
     Generator *g = loop->g;
-    loop_load_variables(loop);
-    LLVMValueRef is_long = has_turns_left(loop, FEWEST_TURNS_FOR_VECTORS);
-    LLVMValueRef suits = LLVMBuildAnd(g->builder, is_long, streams_are_in_step(loop, streams), "");
-    continue_if(g, for_whole_warp(g, suits), "align", otherwise);
-
-    LLVMBasicBlockRef align = LLVMGetInsertBlock(g->builder), aligned = build_new_block(g, "aligned");
+    LLVMBasicBlockRef top = build_new_block(g, "align"), aligned = build_new_block(g, "aligned");
+    build_enter_block(g, top);
     loop_load_variables(loop);
     continue_if(g, LLVMBuildIsNotNull(g->builder, streams_phase(loop, streams), ""), "align.turn", aligned);
     loop_copy_turn(loop);
     loop_store_variables(loop);
-    build_loop_hint(g, LLVMBuildBr(g->builder, align), "llvm.loop.unroll.disable", NULL);
+    build_loop_hint(g, LLVMBuildBr(g->builder, top), never_unroll, NULL);
     build_enter_block(g, aligned);
-    build_batches(loop, streams, rest);
 }
 
-static void build_single_turns(Loop *loop, LLVMBasicBlockRef top) {
+/* Aligning leaves the lanes of a warp at different turns. That would scatter any other access that they made together,
+ * such as `b[k * n + column]`, so where there is one, the streams must be aligned from the start. */
+static void build_vector_version(Loop *loop, Streams *streams, Join join) {
     Generator *g = loop->g;
-    build_enter_block(g, top);
+    LLVMBasicBlockRef scalars = build_new_block(g, "scalars");
+    loop_load_variables(loop);
+    LLVMValueRef is_long = has_turns_left(loop, FEWEST_TURNS_FOR_VECTORS);
+    LLVMValueRef suits = LLVMBuildAnd(g->builder, is_long, streams_are_in_step(loop, streams), "");
+    if (streams->has_other_accesses)
+        suits = LLVMBuildAnd(g->builder, suits, LLVMBuildIsNull(g->builder, streams_phase(loop, streams), ""), "");
+    continue_if(g, for_whole_warp(g, suits), "vectors.start", scalars);
+    if (!streams->has_other_accesses)
+        build_aligning_turns(loop, streams);
+    build_batches(loop, streams, join);
+    build_enter_block(g, scalars);
+}
+
+static void build_scalar_version(Loop *loop, Join join) {
+    Generator *g = loop->g;
+    loop_load_variables(loop);
+    LLVMValueRef has_batch = has_turns_left(loop, TURNS);
+    // This matters only where it is true. A constant would let LLVM jump past the join.
+    LLVMBuildStore(g->builder, LLVMBuildNot(g->builder, has_batch, ""), join.has_more);
+    continue_if(g, has_batch, "batches.start", join.block);
+    build_batches(loop, NULL, join);
+}
+
+static void build_last_turns(Loop *loop, Join join) {
+    Generator *g = loop->g;
+    build_enter_block(g, join.block);
+    continue_if(g, LLVMBuildLoad2(g->builder, g->i1, join.has_more, ""), "last.turns", loop->block);
+    LLVMBasicBlockRef top = LLVMGetInsertBlock(g->builder);
     loop_load_variables(loop);
     loop_copy_turn(loop);
-    LLVMValueRef branch = LLVMBuildCondBr(g->builder, loop_store_variables(loop), top, loop->block);
-    build_loop_hint(g, branch, "llvm.loop.unroll.disable", NULL);
+    build_loop_hint(g, LLVMBuildCondBr(g->builder, loop_store_variables(loop), top, loop->block), never_unroll, NULL);
 }
 
 static void unroll(Loop *loop, bool uses_vectors) {
     Generator *g = loop->g;
     Streams streams = uses_vectors ? streams_find(loop) : (Streams){0};
-    LLVMBasicBlockRef rest = build_new_block(g, "rest");
     loop_begin_replacement(loop);
-    if (streams.list.count > 0) {
-        LLVMBasicBlockRef scalars = build_new_block(g, "scalars");
-        build_vector_version(loop, &streams, scalars, rest);
-        build_enter_block(g, scalars);
-    }
-    loop_load_variables(loop);
-    continue_if(g, has_turns_left(loop, TURNS), "batches.start", rest);
-    build_batches(loop, NULL, rest);
-    build_single_turns(loop, rest);
+    Join join = {build_new_block(g, "join"), build_temporary(g, g->i1, 1)};
+    if (streams.list.count > 0)
+        build_vector_version(loop, &streams, join);
+    build_scalar_version(loop, join);
+    build_last_turns(loop, join);
     loop_end_replacement(loop);
 }
 
@@ -126,26 +151,23 @@ static bool can_be_batched(const Loop *loop) {
     return loop->tests_increment || (is_signed ? LLVMGetNSW(loop->increment) : LLVMGetNUW(loop->increment));
 }
 
-/* With a constant step, the turns at least share one test. Without, a load must be able to move up. */
+/* With a constant step, the turns at least share a test and their addresses. Without, a load must be able to move up.
+ */
 static bool gains_from_batches(Loop *loop) {
-    if (LLVMIsAConstantInt(loop->step))
-        return true;
     for (size_t i = loop->phi_count; i < loop->members.count; i++) {
         LLVMValueRef load = LLVMIsALoadInst(loop->members.items[i].original);
         if (load && loop_member(loop, LLVMGetOperand(load, 0)) && loop_access_is_free(loop, load))
             return true;
     }
-    return false;
+    return LLVMIsAConstantInt(loop->step) != NULL;
 }
 
-bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
-    bool has_changed = false;
+void unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         Loop loop;
-        if (loop_recognize(g, block, &loop) && can_be_batched(&loop) && gains_from_batches(&loop)) {
+        if (!loop_has_hint(g, branch, never_unroll) && loop_recognize(g, block, &loop) && can_be_batched(&loop) &&
+            gains_from_batches(&loop))
             unroll(&loop, uses_vectors);
-            has_changed = true;
-        }
     }
-    return has_changed;
 }

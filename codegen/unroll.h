@@ -5,7 +5,7 @@
 #include "codegen/generator.h"
 
 /* Unrolls the loops of `function` that wait for memory; with `uses_vectors`, also into vector loads and stores.
- * True if it changed any, and then SROA must follow. */
-bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors);
+ * SROA must follow. */
+void unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors);
 
 #endif

@@ -49,7 +49,7 @@ static LLVMValueRef initial_value(Generator *g, const Variable *variable, bool w
 
     Relocation *relocations = arena_copy(&g->c->arena, data->relocations.items, count * sizeof *relocations);
     qsort(relocations, count, sizeof *relocations, by_offset);
-    VEC(LLVMValueRef) members = {0};
+    ValueVec members = {0};
     uint64_t done = 0;
     for (const Relocation *relocation = relocations; relocation < relocations + count; relocation++) {
         if (relocation->offset > done)
