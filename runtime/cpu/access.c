@@ -38,7 +38,8 @@ static CpuTarget locate_allocation(const CpuWarp *warp, uint64_t address, uint32
         const Allocation *allocation = allocation_at(warp->launch->event.context, address);
         if (!allocation || !cpu_may_reach(warp->launch->device, allocation))
             return (CpuTarget){0};
-        *recent = (CpuRecent){allocation->address, allocation->size, allocation->host, allocation->region};
+        *recent = (CpuRecent){allocation->address, allocation->size, allocation->host, allocation->region,
+                              allocation->region->space == PTX_SPACE_CONST};
     }
     return (CpuTarget){.region = recent->region, .offset = (int64_t)(address - recent->start), .host = recent->host};
 }
@@ -111,29 +112,33 @@ bool cpu_access_pointers(const CpuInstruction *in, CpuWarp *warp, const CpuPlan 
     return true;
 }
 
+/* Volatile accesses come this way, and may meet another worker's, so to the host they are atomic. */
+#define READ(Type, pointer) __atomic_load_n((const Type *)(pointer), __ATOMIC_RELAXED)
+#define WRITE(Type, pointer, value) __atomic_store_n((Type *)(pointer), (Type)(value), __ATOMIC_RELAXED)
+
 static uint64_t load(const unsigned char *from, uint32_t size, bool is_local) {
     switch (size) {
-    case 1: return *from;
-    case 2: return *(const MemoryU16 *)from;
-    case 4: return *(const LaneU32 *)from;
+    case 1: return READ(unsigned char, from);
+    case 2: return READ(MemoryU16, from);
+    case 4: return READ(LaneU32, from);
     default:
-        return is_local ? *(const LaneU32 *)from | (uint64_t)*(const LaneU32 *)(from + CPU_ROW_SIZE) << 32
-                        : *(const LaneU64 *)from;
+        return is_local ? READ(LaneU32, from) | (uint64_t)READ(LaneU32, from + CPU_ROW_SIZE) << 32
+                        : READ(LaneU64, from);
     }
 }
 
 static void store(unsigned char *to, uint64_t value, uint32_t size, bool is_local) {
     if (size == 1) {
-        *to = (unsigned char)value;
+        WRITE(unsigned char, to, value);
     } else if (size == 2) {
-        *(MemoryU16 *)to = (uint16_t)value;
+        WRITE(MemoryU16, to, value);
     } else if (size == 4) {
-        *(LaneU32 *)to = (uint32_t)value;
+        WRITE(LaneU32, to, value);
     } else if (is_local) {
-        *(LaneU32 *)to = (uint32_t)value;
-        *(LaneU32 *)(to + CPU_ROW_SIZE) = (uint32_t)(value >> 32);
+        WRITE(LaneU32, to, value);
+        WRITE(LaneU32, to + CPU_ROW_SIZE, value >> 32);
     } else {
-        *(LaneU64 *)to = value;
+        WRITE(LaneU64, to, value);
     }
 }
 

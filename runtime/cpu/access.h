@@ -39,8 +39,8 @@ typedef struct __attribute__((may_alias)) {
     CpuShape shape;
     unsigned char *half[2]; /* RUNS and SAME: the host address for lanes 0 and 16 */
     CpuTarget target;
-    uint64_t pattern;                /* for observers; 0 until one is told */
-    uint64_t address[CPU_WARP_SIZE]; /* UNRESOLVED has only these */
+    uint64_t pattern;                                         /* for observers; 0 until one is told */
+    _Alignas(CPU_CACHE_LINE) uint64_t address[CPU_WARP_SIZE]; /* UNRESOLVED has only these */
 } CpuPlan;
 
 _Static_assert(sizeof(CpuPlan) <= CPU_PLAN_SIZE, "a plan fits its rows");
@@ -61,12 +61,16 @@ static inline uint32_t cpu_reach_after(uint32_t reach) {
     return reach & CPU_MAX_REACH;
 }
 
+static inline uint32_t cpu_shared_address(uint32_t slot, const CpuRegion *region) {
+    return cpu_slot_address(slot) + (uint32_t)(region->start % CPU_BANK_PERIOD);
+}
+
 static inline CpuTarget cpu_locate_shared(const CpuWarp *warp, uint32_t address) {
     uint32_t slot = cpu_slot_of(address);
     if (slot >= warp->launch->shared_count)
         return (CpuTarget){0};
     const CpuRegion *region = &warp->launch->shared[slot];
-    int64_t start = cpu_slot_address(slot) + (int64_t)(region->start % CPU_BANK_PERIOD);
+    int64_t start = cpu_shared_address(slot, region);
     return (CpuTarget){.region = region, .offset = address - start, .host = warp->block->shared + region->start};
 }
 
@@ -129,7 +133,7 @@ CpuHandler cpu_observe_access;
 CpuHandler cpu_note_poll;
 void cpu_warp_polled(CpuWarp *warp, const CpuPlan *plan, const LaneU32 *values, uint32_t words_per_lane);
 
-/* atom and red. Operands: the result if it is used, plan, b, c. */
+/* atom and red. Operands: the result if it is used, plan, b, c. `detail` is true for an add of 32-bit integers. */
 CpuHandler cpu_atomic;
 
 /* tex. Operands: four rows for the result, the texture, x, y. */

@@ -112,6 +112,20 @@ static __attribute__((noinline)) bool update_each(const CpuInstruction *in, unsi
     return true;
 }
 
+/* Counting, which is most of what atomics are used for, where no other worker can reach the counters. */
+static bool count_directly(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    const CpuPlan *plan = CPU_PLAN(1);
+    if (in->operand[0] || !in->detail || plan->shape > CPU_SHAPE_SCATTERED ||
+        (warp->launch->is_parallel && plan->target.region->space != PTX_SPACE_SHARED))
+        return false;
+    unsigned char *origin = plan->target.host + plan->target.offset + in->displacement;
+    const LaneU32 *addends = CPU_ROW(LaneU32, 2);
+    CPU_EACH_OF(lane, warp->lanes) {
+        *(LaneU32 *)(origin + plan->delta[lane]) += addends[lane];
+    }
+    return true;
+}
+
 CpuLanes cpu_atomic(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
-    return update_each(in, rows, warp) ? cpu_next(in, rows, warp) : 0;
+    return count_directly(in, rows, warp) || update_each(in, rows, warp) ? cpu_next(in, rows, warp) : 0;
 }

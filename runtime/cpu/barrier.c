@@ -34,9 +34,8 @@ static void let_go(CpuWarp *warp, const CpuBarrier *barrier) {
                 result[lane] = value;
             }
         }
-        cpu_warp_park(warp, (CpuGroup){group.block->next, group.frame, group.lanes, CPU_GROUP_READY});
+        cpu_warp_park(warp, group.block->next, group.frame, group.lanes, CPU_GROUP_READY);
     }
-    warp->block->ready |= 1U << warp->index;
 }
 
 static void release_if_complete(CpuWorker *worker, CpuBlock *block, uint32_t id) {
@@ -49,8 +48,15 @@ static void release_if_complete(CpuWorker *worker, CpuBlock *block, uint32_t id)
     CpuActor actor = {.block = block->number, .worker = worker->index, .slot = block->slot, .site = barrier->site};
     CPU_NOTIFY(&worker->launch->observers, barrier_release, &actor, id);
     CPU_EACH_OF(index, barrier->waiting) {
-        let_go(block->warps[index], barrier);
+        CpuWarp *warp = block->warps[index];
+        if (warp->group_count == 1 && !barrier->voters) {
+            warp->groups->block = warp->groups->block->next;
+            warp->groups->state = CPU_GROUP_READY;
+        } else {
+            let_go(warp, barrier);
+        }
     }
+    block->ready |= barrier->waiting;
 }
 
 void cpu_barrier_review(CpuWorker *worker, CpuBlock *block) {
@@ -111,8 +117,10 @@ static bool open_barrier(CpuWarp *warp, const CpuGroup *group, uint32_t id) {
         return false;
     }
     if (!(block->barriers_in_use >> id & 1)) {
+        bool is_plain = group->block->is_plain_barrier && !warp->launch->observers.count;
         block->barriers_in_use |= 1U << id;
-        block->barriers[id] = (CpuBarrier){.expected = threads / CPU_WARP_SIZE,
+        block->barriers[id] = (CpuBarrier){.plain_block = is_plain ? group->block : NULL,
+                                           .expected = threads / CPU_WARP_SIZE,
                                            .site = site,
                                            .users_site = users_site(warp, group),
                                            .thread = warp->index * CPU_WARP_SIZE + cpu_first_lane(group->lanes)};
@@ -128,7 +136,7 @@ static void count_votes(const CpuWarp *warp, const CpuGroup *group, CpuBarrier *
     }
 }
 
-void cpu_barrier_arrive(CpuWarp *warp) {
+static __attribute__((noinline)) void arrive(CpuWarp *warp) {
     const CpuGroup *groups = warp->groups, *end = groups + warp->group_count;
     uint32_t id = group_operand(warp, groups, CPU_BARRIER_ID);
     for (const CpuGroup *group = groups; group < end; group++)
@@ -154,9 +162,27 @@ void cpu_barrier_arrive(CpuWarp *warp) {
         }
     }
     barrier->arrivals++;
-    if (waits)
+    if (waits) {
         barrier->waiting |= 1U << warp->index;
-    else
+    } else {
         let_go(warp, barrier);
+        warp->block->ready |= 1U << warp->index;
+    }
     release_if_complete(warp->worker, warp->block, id);
+}
+
+void cpu_barrier_arrive(CpuWarp *warp) {
+    // Mostly, a whole warp joins others at the kernel's own __syncthreads().
+    CpuBlock *block = warp->block;
+    CpuBarrier *barrier = &block->barriers[0];
+    const CpuGroup *group = warp->groups;
+    if (!(block->barriers_in_use & 1) || warp->group_count != 1 || group->block != barrier->plain_block ||
+        group->frame->caller) {
+        arrive(warp);
+        return;
+    }
+    barrier->arrivals++;
+    barrier->waiting |= 1U << warp->index;
+    if (barrier->waiting == block->live)
+        release_if_complete(warp->worker, block, 0);
 }

@@ -146,7 +146,7 @@ static void enter(CpuWarp *warp, const CpuGroup *group, const CpuRoutine *callee
         CpuActor actor = cpu_actor(warp, lanes, group->block->last->site);
         CPU_NOTIFY(&warp->launch->observers, frame, &actor, frame->stack_start, callee->locals_size);
     }
-    cpu_warp_park(warp, (CpuGroup){callee->entry, frame, lanes, CPU_GROUP_READY});
+    cpu_warp_park(warp, callee->entry, frame, lanes, CPU_GROUP_READY);
 }
 
 static void call_indirectly(CpuWarp *warp, const CpuGroup *group) {
@@ -182,7 +182,7 @@ void cpu_call(CpuWarp *warp, const CpuGroup *group) {
     case CPU_CALL_SUBSCRIPT: cpu_fault_subscript(warp, group); break;
     case CPU_CALL_PRINTF:
         cpu_printf(warp, group);
-        cpu_warp_park(warp, (CpuGroup){group->block->next, group->frame, group->lanes, CPU_GROUP_READY});
+        cpu_warp_park(warp, group->block->next, group->frame, group->lanes, CPU_GROUP_READY);
         break;
     }
 }
@@ -207,5 +207,5 @@ void cpu_return(CpuWarp *warp, const CpuGroup *group) {
     pass(frame->caller, call->call->results, frame, frame->routine->results, lanes);
     if (frame->saved_rows)
         restore_rows(warp, frame, lanes);
-    cpu_warp_park(warp, (CpuGroup){call->next, leave_frame(warp, frame, group->lanes), group->lanes, CPU_GROUP_READY});
+    cpu_warp_park(warp, call->next, leave_frame(warp, frame, group->lanes), group->lanes, CPU_GROUP_READY);
 }

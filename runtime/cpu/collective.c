@@ -205,8 +205,8 @@ static void let_go(CpuWarp *warp, CpuLanes lanes) {
     __builtin_memcpy(groups, warp->groups, count * sizeof *groups);
     warp->group_count = 0;
     for (const CpuGroup *group = groups; group < groups + count; group++) {
-        cpu_warp_park(warp, (CpuGroup){group->block, group->frame, group->lanes & ~lanes, group->state});
-        cpu_warp_park(warp, (CpuGroup){group->block->next, group->frame, group->lanes & lanes, CPU_GROUP_READY});
+        cpu_warp_park(warp, group->block, group->frame, group->lanes & ~lanes, group->state);
+        cpu_warp_park(warp, group->block->next, group->frame, group->lanes & lanes, CPU_GROUP_READY);
     }
 }
 

@@ -78,6 +78,7 @@ struct CpuWarp {
 };
 
 typedef struct {
+    const CpuBasicBlock *plain_block;  /* where a warp may arrive with nothing to check or to tell; or NULL */
     uint32_t arrivals;                 /* of warps */
     uint32_t waiting;                  /* a bit for each warp */
     uint32_t expected;                 /* warps; 0 for all */
@@ -120,6 +121,7 @@ typedef struct {
     uint64_t start, size;
     unsigned char *host;
     const CpuRegion *region;
+    bool is_constant;
 } CpuRecent;
 
 /* One host thread's part of a launch. */
@@ -241,7 +243,7 @@ typedef enum { CPU_WARP_DONE, CPU_WARP_YIELDED, CPU_WARP_WAITING, CPU_WARP_FAULT
 CpuWarpOutcome cpu_warp_run(CpuWarp *warp);
 
 /* Adds the lanes to the warp's groups. */
-void cpu_warp_park(CpuWarp *warp, CpuGroup group);
+void cpu_warp_park(CpuWarp *warp, const CpuBasicBlock *block, CpuFrame *frame, CpuLanes lanes, CpuGroupState state);
 
 /* ---- warp_state.c ---- */
 

@@ -77,11 +77,12 @@ static inline CpuLanes cpu_next(const CpuInstruction *in, unsigned char *rows, C
 
 /* A loop over the lanes that the compiler may turn into vector instructions. A result may have the same row as a
  * source, so the body reads all of its lane's sources before it writes, and touches no other lane. */
+#define CPU_EACH_LANE(lane) CPU_EACH_BELOW(lane, CPU_WARP_SIZE)
 #ifdef __clang__
-#define CPU_EACH_LANE(lane)                                                                                            \
-    _Pragma("clang loop vectorize(assume_safety)") for (unsigned lane = 0; lane < CPU_WARP_SIZE; lane++)
+#define CPU_EACH_BELOW(lane, count)                                                                                    \
+    _Pragma("clang loop vectorize(assume_safety)") for (unsigned lane = 0; lane < (count); lane++)
 #else
-#define CPU_EACH_LANE(lane) _Pragma("GCC ivdep") for (unsigned lane = 0; lane < CPU_WARP_SIZE; lane++)
+#define CPU_EACH_BELOW(lane, count) _Pragma("GCC ivdep") for (unsigned lane = 0; lane < (count); lane++)
 #endif
 
 /* Define the handler `name`, whose result is `expression` of the sources a, b and c:

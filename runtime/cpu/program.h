@@ -65,6 +65,7 @@ struct CpuBasicBlock {
     const CpuBasicBlock **targets;
     uint32_t target_count;
     const CpuCall *call;
+    bool is_plain_barrier; /* it ends in `bar.sync 0`, which is __syncthreads() */
 };
 
 /* A function. Its registers have fixed rows, which a recursive call saves. */
@@ -73,7 +74,7 @@ typedef struct CpuRoutine {
     const CpuBasicBlock *entry;
     uint32_t rows_start, rows_size;
     VEC(uint32_t) wide_rows; /* those of them that have 64 bits, in order */
-    bool reads_unset_rows;   /* some register may be read before it is written */
+    bool reads_unset_rows;   /* some register is read before any instruction writes it */
     uint32_t frame_size;     /* a thread's bytes: its local variables, then parameters and results */
     uint32_t locals_size;
     CpuSlices parameters, results;

@@ -12,19 +12,18 @@ static bool is_runnable(CpuGroupState state) {
     return state <= CPU_GROUP_YIELDED;
 }
 
-void cpu_warp_park(CpuWarp *warp, CpuGroup group) {
-    if (!group.lanes)
+void cpu_warp_park(CpuWarp *warp, const CpuBasicBlock *block, CpuFrame *frame, CpuLanes lanes, CpuGroupState state) {
+    if (!lanes)
         return;
-    for (uint32_t i = 0; i < warp->group_count; i++) {
-        CpuGroup *other = &warp->groups[i];
-        if (other->block == group.block && other->frame == group.frame &&
-            (other->state == group.state || (is_runnable(other->state) && is_runnable(group.state)))) {
-            other->lanes |= group.lanes;
-            other->state = group.state < other->state ? group.state : other->state;
+    for (CpuGroup *other = warp->groups; other < warp->groups + warp->group_count; other++) {
+        if (other->block == block && other->frame == frame &&
+            (other->state == state || (is_runnable(other->state) && is_runnable(state)))) {
+            other->lanes |= lanes;
+            other->state = state < other->state ? state : other->state;
             return;
         }
     }
-    warp->groups[warp->group_count++] = group;
+    warp->groups[warp->group_count++] = (CpuGroup){block, frame, lanes, state};
 }
 
 static bool goes_before(const CpuGroup *a, const CpuGroup *b) {
@@ -33,6 +32,11 @@ static bool goes_before(const CpuGroup *a, const CpuGroup *b) {
 
 /* Takes out the ready group that goes first, and finds the rank at which it would catch up with another. */
 static bool take_group(CpuWarp *warp, CpuGroup *group, uint32_t *meeting_rank) {
+    *meeting_rank = UINT32_MAX;
+    if (warp->group_count == 1 && warp->groups->state == CPU_GROUP_READY) {
+        *group = warp->groups[--warp->group_count];
+        return true;
+    }
     CpuGroup *best = NULL, *end = warp->groups + warp->group_count;
     for (CpuGroup *other = warp->groups; other < end; other++)
         if (other->state == CPU_GROUP_READY && (!best || goes_before(other, best)))
@@ -43,8 +47,6 @@ static bool take_group(CpuWarp *warp, CpuGroup *group, uint32_t *meeting_rank) {
     if (best != --end)
         *best = *end;
     warp->group_count--;
-
-    *meeting_rank = UINT32_MAX;
     for (const CpuGroup *other = warp->groups; other < end; other++)
         if (other->state == CPU_GROUP_READY && other->frame == group->frame && other->block->rank < *meeting_rank)
             *meeting_rank = other->block->rank;
@@ -89,7 +91,7 @@ static CpuGroupState state_after(CpuWarp *warp, const CpuBasicBlock *from, const
 
 static void go_to(CpuWarp *warp, const CpuGroup *group, const CpuBasicBlock *to, CpuLanes lanes) {
     if (lanes)
-        cpu_warp_park(warp, (CpuGroup){to, group->frame, lanes, state_after(warp, group->block, to)});
+        cpu_warp_park(warp, to, group->frame, lanes, state_after(warp, group->block, to));
 }
 
 static void take_switch(CpuWarp *warp, const CpuGroup *group) {
@@ -128,7 +130,7 @@ static void end_threads(CpuWarp *warp, const CpuGroup *group) {
 }
 
 static void wait_at(CpuWarp *warp, const CpuGroup *group, CpuGroupState state) {
-    cpu_warp_park(warp, (CpuGroup){group->block, group->frame, group->lanes, state});
+    cpu_warp_park(warp, group->block, group->frame, group->lanes, state);
 }
 
 /* Parks the group's lanes wherever its block sends them. */
@@ -217,9 +219,14 @@ CpuWarpOutcome cpu_warp_run(CpuWarp *warp) {
         warp->frame = group.frame;
         CpuLanes taken = warp->launch->observers.count ? run_together(warp, &group, meeting_rank, true)
                                                        : run_together(warp, &group, meeting_rank, false);
+        if (warp->has_faulted)
+            return CPU_WARP_FAULTED;
+        if (warp->group_count == 0 && group.block->exit == CPU_EXIT_BARRIER) { // a short cut for the commonest wait
+            warp->groups[warp->group_count++] = (CpuGroup){group.block, group.frame, group.lanes, CPU_GROUP_AT_BARRIER};
+            return CPU_WARP_WAITING;
+        }
         uint32_t slices = warp->slices;
-        if (!warp->has_faulted)
-            leave_block(warp, &group, taken);
+        leave_block(warp, &group, taken);
         if (warp->has_faulted)
             return CPU_WARP_FAULTED;
         // Whatever runs for ever passes a backward branch or a call again and again.

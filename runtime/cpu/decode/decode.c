@@ -27,6 +27,23 @@ CpuRoutine *decoder_routine(Decoder *d, const PtxFunction *function) {
     return *routine;
 }
 
+Value *decoder_preset(Decoder *d, CpuPreset preset) {
+    uint64_t key[2] = {preset.bits, (uint64_t)preset.kind << 32 | preset.type << 8 | preset.width};
+    Value *value = map_get_bytes(&d->presets, (const char *)key, sizeof key);
+    if (!value) {
+        value = arena_alloc(&d->scratch, sizeof *value);
+        *value = (Value){.kind = VALUE_PRESET, .width = preset.width == 8 ? WIDTH_64 : WIDTH_32, .preset = preset};
+        map_put_bytes(&d->scratch, &d->presets, arena_copy(&d->scratch, key, sizeof key), sizeof key, value);
+    }
+    return value;
+}
+
+Value *decoder_constant(Decoder *d, Width width, uint64_t bits) {
+    bool is_wide = width == WIDTH_64;
+    return decoder_preset(
+        d, (CpuPreset){.kind = CPU_PRESET_BITS, .bits = is_wide ? bits : (uint32_t)bits, .width = is_wide ? 8 : 4});
+}
+
 DraftBlock *decoder_new_block(Decoder *d, DraftBlockVec *blocks) {
     DraftBlock *draft = arena_alloc(&d->scratch, sizeof *draft);
     draft->block = arena_alloc(&d->program->arena, sizeof *draft->block);
@@ -63,6 +80,7 @@ static void decode_functions(Decoder *d) {
         if (d->has_failed)
             return;
         order_blocks(d, &draft);
+        simplify_steps(d, &draft);
         rows_assign(d, &draft);
         emit_routine(d, &draft);
     }

@@ -1,7 +1,8 @@
-/* The decoder, which turns a kernel's PTX into a CpuProgram in four passes over each function:
+/* The decoder, which turns a kernel's PTX into a CpuProgram in five passes over each function:
  *
  *   lower*.c   cut it into basic blocks, and each instruction into steps: handlers whose operands are still values
  *   order.c    ranks the blocks, which decides where divergent lanes join
+ *   simplify.c fuses steps that often come together, and drops those whose results nothing reads
  *   rows.c     gives each value a row, reusing rows so that a warp's registers stay in the cache
  *   emit.c     writes the steps out twice: for whole warps, and for parts of them */
 #ifndef MINICU_RUNTIME_CPU_DECODE_DECODER_H
@@ -27,11 +28,18 @@ typedef enum {
     VALUE_PRESET,    /* the same for the whole launch */
 } ValueKind;
 
+typedef struct DraftBlock DraftBlock;
 typedef struct Value Value;
 struct Value {
     ValueKind kind;
     Width width;
     CpuPreset preset;
+    bool needs_whole_plan; /* it is a plan, and not only plain loads and stores follow it */
+
+    /* For simplify.c. */
+    uint32_t reads;
+    const DraftBlock *written_in;
+    uint32_t written_at; /* the latest step of that block to write it */
 
     /* Set by rows.c. A value that is not lasting is dead between basic blocks, so no idle lane can need it. */
     bool is_seen, is_read_first, is_lasting, has_row;
@@ -41,15 +49,19 @@ struct Value {
     Value *next_starting, *next_ending;
 };
 
+static inline bool value_is_constant(const Value *value) {
+    return value->kind == VALUE_PRESET && value->preset.kind == CPU_PRESET_BITS;
+}
+
 typedef struct {
     CpuInstruction instruction; /* all but its operands */
     Value *values[CPU_MAX_OPERANDS];
     uint8_t result_count, value_count;
     bool is_guarded;
+    const PtxInstruction *computes; /* the value instruction that it stands for, or NULL */
 } Step;
 
 typedef VEC(uint32_t) RowVec;
-typedef struct DraftBlock DraftBlock;
 typedef VEC(DraftBlock *) DraftBlockVec;
 
 struct DraftBlock {
@@ -110,12 +122,17 @@ void decoder_fail(Decoder *d, PtxErrorKind kind, PtxSpan span, const char *forma
 /* The routine for a defined function, which joins those to decode if it is new. */
 CpuRoutine *decoder_routine(Decoder *d, const PtxFunction *function);
 
+/* The one value for each preset. */
+Value *decoder_preset(Decoder *d, CpuPreset preset);
+Value *decoder_constant(Decoder *d, Width width, uint64_t bits);
+
 DraftBlock *decoder_new_block(Decoder *d, DraftBlockVec *blocks);
 
 /* ---- The passes ---- */
 
 void lower_function(Decoder *d, Draft *draft);
 void order_blocks(Decoder *d, Draft *draft);
+void simplify_steps(Decoder *d, Draft *draft);
 void rows_assign(Decoder *d, Draft *draft);
 void emit_routine(Decoder *d, Draft *draft);
 

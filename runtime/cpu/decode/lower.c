@@ -141,6 +141,7 @@ static void lower_value(Lowering *l) {
     if (op.reads_carry)
         values[count++] = l->carry;
     lower_step(l, op.run, result_count, count, values)->detail = op.detail;
+    lower_last_step(l)->computes = instruction;
 }
 
 static void lower_move(Lowering *l) {

@@ -46,13 +46,7 @@ typedef struct {
 /* ---- operands.c ---- */
 
 Value *lower_temporary(Lowering *l, Width width);
-Value *lower_preset(Lowering *l, CpuPreset preset);
-Value *lower_constant(Lowering *l, Width width, uint64_t bits);
 Value *lower_register(Lowering *l, uint32_t reg);
-
-static inline bool value_is_constant(const Value *value) {
-    return value->kind == VALUE_PRESET && value->preset.kind == CPU_PRESET_BITS;
-}
 
 /* The operand's value, as wide as the instruction takes it. */
 Value *lower_source(Lowering *l, const PtxOperand *operand);
@@ -75,6 +69,10 @@ CpuInstruction *lower_step(Lowering *l, CpuHandler *run, unsigned result_count, 
                            Value *const *values);
 #define STEP(l, run, result_count, ...)                                                                                \
     lower_step(l, run, result_count, COUNT_OF(((Value *[]){__VA_ARGS__})), (Value *[]){__VA_ARGS__})
+
+static inline Step *lower_last_step(const Lowering *l) {
+    return &l->block->steps.items[l->block->steps.count - 1];
+}
 
 /* ---- variables.c ---- */
 

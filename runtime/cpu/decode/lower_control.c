@@ -65,6 +65,8 @@ static void lower_barrier(Lowering *l, DraftBlock *next) {
     values[CPU_BARRIER_ID] = lower_source(l, operand++);
     if (operand < end)
         values[CPU_BARRIER_COUNT] = lower_source(l, operand);
+    l->block->block->is_plain_barrier = instruction->mode == PTX_MODE_SYNC && !values[CPU_BARRIER_COUNT] &&
+                                        values[CPU_BARRIER_ID] == decoder_constant(l->d, WIDTH_32, 0);
     end_block(l, CPU_EXIT_BARRIER, 1, COUNT_OF(values), values);
     add_successor(l, next);
 }

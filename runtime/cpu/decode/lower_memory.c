@@ -53,7 +53,7 @@ void lower_isspacep(Lowering *l) {
         size = CPU_SHARED_WINDOW;
     Value *address = lower_resize(l, lower_source(l, &l->instruction->operands[1]), WIDTH_64);
     STEP(l, l->ops->in_range, 1, lower_result(l, &l->instruction->operands[0]), address,
-         lower_constant(l, WIDTH_64, start), lower_constant(l, WIDTH_64, size));
+         decoder_constant(l->d, WIDTH_64, start), decoder_constant(l->d, WIDTH_64, size));
 }
 
 /* ---- Plans ---- */
@@ -62,7 +62,7 @@ static Value *base_of(Lowering *l, const PtxOperand *base) {
     if (base->kind == PTX_OPERAND_REGISTER)
         return lower_register(l, base->reg);
     if (base->kind == PTX_OPERAND_IMMEDIATE)
-        return lower_constant(l, WIDTH_64, base->bits);
+        return decoder_constant(l->d, WIDTH_64, base->bits);
     Value *address = lower_variable_address(l, base->variable, base->offset);
     if (l->instruction->space != PTX_SPACE_GENERIC)
         return address;
@@ -112,7 +112,7 @@ static Access plan_access(Lowering *l, CpuAccessKind kind, const PtxOperand *add
         if (l->plans[i].base == base && share_plan(l, &l->plans[i], &access, offset))
             return access;
 
-    const CpuMemoryOps *ops = l->d->ops->memory;
+    const CpuResolveOps *ops = l->d->ops->resolves;
     access.plan = lower_temporary(l, WIDTH_PLAN);
     CpuInstruction *resolve =
         describe(STEP(l, base->width == WIDTH_64 ? ops->resolve64 : ops->resolve32, 1, access.plan, base), &access);
@@ -126,6 +126,7 @@ static Access plan_access(Lowering *l, CpuAccessKind kind, const PtxOperand *add
 
 /* `stored` has the elements of a store, and is otherwise NULL. */
 static void observe(Lowering *l, const Access *access, Value *const *stored) {
+    access->plan->needs_whole_plan |= l->d->is_observed;
     if (!l->d->is_observed)
         return;
     Value *values[CPU_MAX_OPERANDS] = {access->plan};
@@ -190,7 +191,7 @@ static void load_parameter(Lowering *l, const PtxVariable *variable, uint32_t of
                         .type = type,
                         .bits = variable->offset + offset,
                         .width = width_of(type) == WIDTH_64 ? 8 : 4};
-    lower_assign(l, result, lower_preset(l, preset));
+    lower_assign(l, result, decoder_preset(l->d, preset));
 }
 
 /* ---- Accesses ---- */
@@ -203,17 +204,31 @@ static bool is_ordering(const PtxInstruction *instruction) {
     return instruction->order > PTX_ORDER_RELAXED;
 }
 
-static CpuHandler *load_handler(const CpuMemoryOps *ops, PtxType type) {
-    switch (ptx_type_size(type)) {
-    case 1: return ptx_type_is_signed(type) ? ops->load_s8 : ops->load_u8;
-    case 2: return ptx_type_is_signed(type) ? ops->load_s16 : ops->load_u16;
+/* A strong access to memory that other workers can reach must not be torn by a vector instruction. */
+static bool goes_by_lanes(const Lowering *l, const Access *access) {
+    bool is_exposed = is_strong(l->instruction) && access->space <= PTX_SPACE_GLOBAL;
+    access->plan->needs_whole_plan |= is_exposed;
+    return is_exposed;
+}
+
+static CpuHandler *load_handler(const Lowering *l, const Access *access) {
+    const CpuMemoryOps *ops = l->d->ops->memory;
+    bool is_signed = ptx_type_is_signed(l->instruction->type);
+    if (goes_by_lanes(l, access))
+        return cpu_load_lanes;
+    switch (access->element_size) {
+    case 1: return is_signed ? ops->load_s8 : ops->load_u8;
+    case 2: return is_signed ? ops->load_s16 : ops->load_u16;
     case 4: return ops->load_u32;
     default: return ops->load_u64;
     }
 }
 
-static CpuHandler *store_handler(const CpuMemoryOps *ops, PtxType type) {
-    switch (ptx_type_size(type)) {
+static CpuHandler *store_handler(const Lowering *l, const Access *access) {
+    const CpuMemoryOps *ops = l->d->ops->memory;
+    if (goes_by_lanes(l, access))
+        return cpu_store_lanes;
+    switch (access->element_size) {
     case 1: return ops->store_u8;
     case 2: return ops->store_u16;
     case 4: return ops->store_u32;
@@ -235,10 +250,11 @@ void lower_load(Lowering *l) {
     observe(l, &access, NULL);
     for (uint32_t i = 0; i < count; i++) {
         Value *result = lower_result(l, &results[i]);
-        CpuInstruction *step = STEP(l, load_handler(l->d->ops->memory, instruction->type), 1, result, access.plan);
+        CpuInstruction *step = STEP(l, load_handler(l, &access), 1, result, access.plan);
         describe_element(step, &access, i);
         step->detail |= ptx_type_is_signed(instruction->type) ? CPU_LOAD_SIGNED : 0;
         if (is_strong(instruction) && access.space != PTX_SPACE_LOCAL) {
+            access.plan->needs_whole_plan = true;
             describe(STEP(l, cpu_note_poll, 0, access.plan, result), &access);
             l->d->program->polls |= access.space != PTX_SPACE_SHARED;
         }
@@ -269,8 +285,7 @@ void lower_store(Lowering *l) {
     observe(l, &access, values);
     for (uint32_t i = 0; i < count; i++)
         if (sources[i].kind != PTX_OPERAND_SINK)
-            describe_element(STEP(l, store_handler(l->d->ops->memory, instruction->type), 0, access.plan, values[i]),
-                             &access, i);
+            describe_element(STEP(l, store_handler(l, &access), 0, access.plan, values[i]), &access, i);
 }
 
 static bool is_used(const Lowering *l, const PtxOperand *result) {
@@ -286,8 +301,10 @@ void lower_atomic(Lowering *l) {
     Value *c = instruction->combine == PTX_COMBINE_CAS ? lower_source(l, address + 2) : NULL;
     Access access = plan_access(l, CPU_ATOMIC, address);
     observe(l, &access, NULL);
+    access.plan->needs_whole_plan = true;
     bool returns = result && is_used(l, result);
-    describe(STEP(l, cpu_atomic, 1, returns ? lower_result(l, result) : NULL, access.plan, b, c), &access);
+    describe(STEP(l, cpu_atomic, 1, returns ? lower_result(l, result) : NULL, access.plan, b, c), &access)->detail =
+        instruction->combine == PTX_COMBINE_ADD && access.element_size == 4 && !ptx_type_is_float(instruction->type);
     l->d->program->polls |= returns && access.space != PTX_SPACE_SHARED;
 }
 

@@ -14,24 +14,6 @@ Value *lower_temporary(Lowering *l, Width width) {
     return new_value(l, VALUE_TEMPORARY, width);
 }
 
-Value *lower_preset(Lowering *l, CpuPreset preset) {
-    Decoder *d = l->d;
-    uint64_t key[2] = {preset.bits, (uint64_t)preset.kind << 32 | preset.type << 8 | preset.width};
-    Value *value = map_get_bytes(&d->presets, (const char *)key, sizeof key);
-    if (!value) {
-        value = new_value(l, VALUE_PRESET, preset.width == 8 ? WIDTH_64 : WIDTH_32);
-        value->preset = preset;
-        map_put_bytes(&d->scratch, &d->presets, arena_copy(&d->scratch, key, sizeof key), sizeof key, value);
-    }
-    return value;
-}
-
-Value *lower_constant(Lowering *l, Width width, uint64_t bits) {
-    bool is_wide = width == WIDTH_64;
-    return lower_preset(
-        l, (CpuPreset){.kind = CPU_PRESET_BITS, .bits = is_wide ? bits : (uint32_t)bits, .width = is_wide ? 8 : 4});
-}
-
 Value *lower_register(Lowering *l, uint32_t reg) {
     Value **value = &l->registers[reg].value;
     if (!*value)
@@ -53,14 +35,14 @@ CpuInstruction *lower_step(Lowering *l, CpuHandler *run, unsigned result_count, 
             if (l->plans[plan].base == values[i])
                 l->plans[plan].base = NULL;
     VEC_PUSH(&l->d->scratch, &l->block->steps, step);
-    return &l->block->steps.items[l->block->steps.count - 1].instruction;
+    return &lower_last_step(l)->instruction;
 }
 
 Value *lower_resize(Lowering *l, Value *value, Width width) {
     if (value->width == width)
         return value;
     if (value_is_constant(value))
-        return lower_constant(l, width, value->preset.bits);
+        return decoder_constant(l->d, width, value->preset.bits);
     Value *resized = lower_temporary(l, width);
     STEP(l, width == WIDTH_64 ? l->ops->widen : l->ops->narrow, 1, resized, value);
     return resized;
@@ -71,9 +53,9 @@ Value *lower_add64(Lowering *l, Value *value, uint64_t addend) {
     if (addend == 0)
         return value;
     if (value_is_constant(value))
-        return lower_constant(l, WIDTH_64, value->preset.bits + addend);
+        return decoder_constant(l->d, WIDTH_64, value->preset.bits + addend);
     Value *sum = lower_temporary(l, WIDTH_64);
-    STEP(l, l->ops->add64, 1, sum, value, lower_constant(l, WIDTH_64, addend));
+    STEP(l, l->ops->add64, 1, sum, value, decoder_constant(l->d, WIDTH_64, addend));
     return sum;
 }
 
@@ -86,8 +68,8 @@ uint32_t operand_elements(const PtxOperand *operand, const PtxOperand **elements
 
 static Value *special_register(Lowering *l, PtxSpecial special, Width width) {
     if (cpu_special_is_preset(special))
-        return lower_preset(
-            l, (CpuPreset){.kind = CPU_PRESET_SPECIAL, .bits = special, .width = width == WIDTH_64 ? 8 : 4});
+        return decoder_preset(
+            l->d, (CpuPreset){.kind = CPU_PRESET_SPECIAL, .bits = special, .width = width == WIDTH_64 ? 8 : 4});
     bool is_thread = special <= PTX_SREG_TID_Z, is_block = special >= PTX_SREG_CTAID_X && special <= PTX_SREG_CTAID_Z;
     Value *value = lower_temporary(l, is_thread || is_block ? WIDTH_32 : WIDTH_64);
     if (is_thread)
@@ -104,11 +86,11 @@ static Value *source_of_any_width(Lowering *l, const PtxOperand *operand) {
     switch (operand->kind) {
     case PTX_OPERAND_REGISTER: return lower_register(l, operand->reg);
     case PTX_OPERAND_IMMEDIATE:
-        return lower_constant(l, width, operand->type == PTX_PRED && operand->bits ? CPU_TRUE : operand->bits);
+        return decoder_constant(l->d, width, operand->type == PTX_PRED && operand->bits ? CPU_TRUE : operand->bits);
     case PTX_OPERAND_SPECIAL: return special_register(l, operand->special, width);
     case PTX_OPERAND_VARIABLE: return lower_variable_address(l, operand->variable, operand->offset);
-    case PTX_OPERAND_FUNCTION: return lower_constant(l, width, CPU_FUNCTION_WINDOW + operand->function->index);
-    case PTX_OPERAND_SINK: return lower_constant(l, width, 0); // an element of a vector that is left undefined
+    case PTX_OPERAND_FUNCTION: return decoder_constant(l->d, width, CPU_FUNCTION_WINDOW + operand->function->index);
+    case PTX_OPERAND_SINK: return decoder_constant(l->d, width, 0); // an element of a vector that is left undefined
     case PTX_OPERAND_LABEL:
     case PTX_OPERAND_ADDRESS:
     case PTX_OPERAND_VECTOR:
@@ -152,7 +134,7 @@ void lower_finish_results(Lowering *l) {
 static Step *step_computing(const Lowering *l, const Value *value) {
     if (value->kind != VALUE_TEMPORARY || l->block->steps.count == 0)
         return NULL;
-    Step *step = &l->block->steps.items[l->block->steps.count - 1];
+    Step *step = lower_last_step(l);
     return step->result_count == 1 && step->values[0] == value ? step : NULL;
 }
 

@@ -81,8 +81,7 @@ static void assign_lasting(Decoder *d, const Draft *draft, const ValueVec *value
     for (size_t i = 0; i < values->count; i++) {
         Value *value = values->items[i];
         if (value->is_lasting) {
-            // Every lane runs the entry block, so what it writes is set. The rest is not worth working out.
-            draft->routine->reads_unset_rows |= value->first_rank > 0 || value->is_read_first;
+            draft->routine->reads_unset_rows |= value->is_read_first;
             value->next_starting = starting[starts[value->first_rank]];
             starting[starts[value->first_rank]] = value;
             value->next_ending = ending[ends[value->last_rank]];

@@ -88,7 +88,7 @@ static uint64_t shared_address(Lowering *l, const PtxVariable *variable) {
         VEC_PUSH(&program->arena, &program->shared,
                  (CpuRegion){.space = PTX_SPACE_SHARED, .size = variable->size, .start = start, .variable = variable});
     }
-    return cpu_slot_address(placement->slot) + program->shared.items[placement->slot].start % CPU_BANK_PERIOD;
+    return cpu_shared_address(placement->slot, &program->shared.items[placement->slot]);
 }
 
 static Value *local_address(Lowering *l, const PtxVariable *variable) {
@@ -101,7 +101,7 @@ static Value *local_address(Lowering *l, const PtxVariable *variable) {
             (CpuRegion){.space = PTX_SPACE_LOCAL, .size = slice.size, .start = slice.offset, .variable = variable});
     }
     if (l->function->is_kernel)
-        return lower_constant(l, WIDTH_64, cpu_slot_address(placement->slot));
+        return decoder_constant(l->d, WIDTH_64, cpu_slot_address(placement->slot));
     Value *address = lower_temporary(l, WIDTH_64);
     STEP(l, cpu_frame_address, 1, address)->detail = placement->slot;
     return address;
@@ -124,5 +124,5 @@ static uint64_t fixed_address(Lowering *l, const PtxVariable *variable) {
 Value *lower_variable_address(Lowering *l, const PtxVariable *variable, int64_t offset) {
     if (lower_is_in_frame(l, variable))
         return lower_add64(l, local_address(l, variable), (uint64_t)offset);
-    return lower_constant(l, WIDTH_64, fixed_address(l, variable) + (uint64_t)offset);
+    return decoder_constant(l->d, WIDTH_64, fixed_address(l, variable) + (uint64_t)offset);
 }

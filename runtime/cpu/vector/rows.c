@@ -180,6 +180,24 @@ CPU_HANDLER(branch) {
     return true_lanes(CPU_ROW(LaneU32, 0));
 }
 
+/* A setp and its branch in one. */
+#define BRANCH_IF(name, lanes_of_a_and_b)                                                                              \
+    CPU_HANDLER(name) {                                                                                                \
+        (void)warp;                                                                                                    \
+        CpuLanes lanes = 0;                                                                                            \
+        EACH_VECTOR(lane) {                                                                                            \
+            const Vector a = VECTOR_AT(CPU_ROW(LaneU32, 0) + lane), b = VECTOR_AT(CPU_ROW(LaneU32, 1) + lane);         \
+            lanes |= (lanes_of_a_and_b) << lane;                                                                       \
+        }                                                                                                              \
+        return lanes ^ in->detail;                                                                                     \
+    }
+
+BRANCH_IF(branch_differs, vector_differs(a, b))
+BRANCH_IF(branch_less_u32, vector_exceeds(b, a))
+BRANCH_IF(branch_less_s32, vector_exceeds(b ^ 0x80000000U, a ^ 0x80000000U))
+BRANCH_IF(branch_less_f32, vector_is_less_f32(a, b))
+BRANCH_IF(branch_at_most_f32, vector_is_at_most_f32(a, b))
+
 CPU_HANDLER(end) {
     (void)in, (void)rows, (void)warp;
     return 0;
@@ -204,6 +222,11 @@ const CpuRowOps CPU_VARIANT(cpu_row_ops) = {
     .guard = guard,
     .unguard = unguard,
     .branch = branch,
+    .branch_differs = branch_differs,
+    .branch_less_u32 = branch_less_u32,
+    .branch_less_s32 = branch_less_s32,
+    .branch_less_f32 = branch_less_f32,
+    .branch_at_most_f32 = branch_at_most_f32,
     .end = end,
     .get_word = get_word,
     .put_word = put_word,

@@ -34,6 +34,14 @@ static inline CpuLanes vector_exceeds(Vector a, Vector b) {
     return _mm512_cmpgt_epu32_mask((__m512i)a, (__m512i)b);
 }
 
+static inline CpuLanes vector_is_less_f32(Vector a, Vector b) {
+    return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_LT_OQ);
+}
+
+static inline CpuLanes vector_is_at_most_f32(Vector a, Vector b) {
+    return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_LE_OQ);
+}
+
 static inline Vector vector_select(CpuLanes lanes, Vector chosen, Vector other) {
     return (Vector)_mm512_mask_blend_epi32((__mmask16)lanes, (__m512i)other, (__m512i)chosen);
 }
@@ -88,6 +96,14 @@ static inline CpuLanes vector_exceeds(Vector a, Vector b) {
     return vector_is_true((Vector)(a > b));
 }
 
+static inline CpuLanes vector_is_less_f32(Vector a, Vector b) {
+    return vector_is_true((Vector)((__m256)a < (__m256)b));
+}
+
+static inline CpuLanes vector_is_at_most_f32(Vector a, Vector b) {
+    return vector_is_true((Vector)((__m256)a <= (__m256)b));
+}
+
 static inline Vector vector_select(CpuLanes lanes, Vector chosen, Vector other) {
     return (Vector)_mm256_blendv_ps((__m256)other, (__m256)chosen, (__m256)vector_signs(lanes));
 }
@@ -138,6 +154,14 @@ static inline CpuLanes vector_differs(Vector a, Vector b) {
 
 static inline CpuLanes vector_exceeds(Vector a, Vector b) {
     return a > b;
+}
+
+static inline CpuLanes vector_is_less_f32(Vector a, Vector b) {
+    return *(const LaneF32 *)&a < *(const LaneF32 *)&b;
+}
+
+static inline CpuLanes vector_is_at_most_f32(Vector a, Vector b) {
+    return *(const LaneF32 *)&a <= *(const LaneF32 *)&b;
 }
 
 static inline Vector vector_select(CpuLanes lanes, Vector chosen, Vector other) {
