@@ -4,13 +4,18 @@
 #include "runtime/cpu/fault.h"
 #include "runtime/cpu/ops/scalar.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
 enum {
     CHANNELS = 4,
     WEIGHT_ONE = 256, /* the hardware's filter weights have 8 fractional bits */
-    OUTSIDE = -1,     /* a texel that the border stands in for */
+    CORNERS = 4,
+    GUARD_DIGITS = 4,
+    F16_DIGITS = 11,
+    F16_MIN_EXPONENT = -13,
+    OUTSIDE = -1, /* a texel that the border stands in for */
 };
 
 typedef struct {
@@ -111,20 +116,44 @@ static uint32_t read_channel(const Texture *texture, int64_t x, int64_t y, unsig
     }
 }
 
+/* The filter works on normalized integers as 16-bit fixed point. */
+static float blend_fixed(const MinicuTextureSpec *spec, const float texels[CORNERS], const uint32_t weights[CORNERS]) {
+    double one = spec->type == MINICU_TYPE_I8 || spec->type == MINICU_TYPE_I16 ? INT16_MAX : UINT16_MAX, sum = 0;
+    for (unsigned i = 0; i < CORNERS; i++)
+        sum += weights[i] * round(texels[i] * one);
+    return (float)(floor(sum / WEIGHT_ONE + 0.5) / one);
+}
+
+/* It lines floats up with the largest, keeps a few digits more than they have, and rounds ties away from zero. */
+static float blend_floats(int digits, int min_exponent, const float texels[CORNERS], const uint32_t weights[CORNERS]) {
+    float largest = 0;
+    for (unsigned i = 0; i < CORNERS; i++)
+        largest = fmaxf(largest, fabsf(texels[i]));
+    int exponent = 0;
+    frexpf(isfinite(largest) ? largest : 0, &exponent);
+    double unit = ldexp(1, exponent - digits - GUARD_DIGITS), sum = 0;
+    for (unsigned i = 0; i < CORNERS; i++)
+        sum += weights[i] * trunc(texels[i] / unit) * unit / WEIGHT_ONE;
+    frexp(isfinite(sum) ? sum : 0, &exponent);
+    unit = ldexp(1, (exponent > min_exponent ? exponent : min_exponent) - digits);
+    return (float)(round(sum / unit) * unit);
+}
+
 static uint32_t filter_channel(const Texture *texture, Position x, Position y, unsigned channel) {
+    const MinicuTextureSpec *spec = texture->spec;
     if (x.weight == 0 && y.weight == 0)
         return read_channel(texture, x.index[0], y.index[0], channel);
     // The product of the two weights is rounded to 8 bits too, and the others make up the rest.
     uint32_t both = (x.weight * y.weight + WEIGHT_ONE / 2) / WEIGHT_ONE;
-    const uint32_t weights[2][2] = {{WEIGHT_ONE + both - x.weight - y.weight, x.weight - both},
-                                    {y.weight - both, both}};
-    double sum = 0;
-    for (unsigned row = 0; row < 2; row++)
-        for (unsigned column = 0; column < 2; column++)
-            if (weights[row][column])
-                sum += weights[row][column] *
-                       (double)f32_of_bits(read_channel(texture, x.index[column], y.index[row], channel));
-    return bits_of_f32((float)(sum / WEIGHT_ONE));
+    const uint32_t weights[CORNERS] = {WEIGHT_ONE + both - x.weight - y.weight, x.weight - both, y.weight - both, both};
+    float texels[CORNERS];
+    for (unsigned i = 0; i < CORNERS; i++)
+        texels[i] = weights[i] ? f32_of_bits(read_channel(texture, x.index[i % 2], y.index[i / 2], channel)) : 0;
+    if (spec->type == MINICU_TYPE_F32)
+        return bits_of_f32(blend_floats(FLT_MANT_DIG, FLT_MIN_EXP, texels, weights));
+    if (spec->type == MINICU_TYPE_F16)
+        return bits_of_f32(blend_floats(F16_DIGITS, F16_MIN_EXPONENT, texels, weights));
+    return bits_of_f32(blend_fixed(spec, texels, weights));
 }
 
 /* If `handle` is no usable texture, the lanes fault. */

@@ -270,6 +270,8 @@ TEXTURES += [Texture("f32", 1, 13, 7, edge + linear) for edge in ("clamp", "bord
 TEXTURES += [Texture("f32", 2, 16, 8, f"{edge},normalized{linear}")
              for edge in ("clamp", "border", "wrap", "mirror") for linear in ("", ",linear")]
 TEXTURES += [Texture("u8", 4, 13, 7), Texture("u8", 4, 13, 7, "clamp,unit"), Texture("f16", 2, 13, 7)]
+TEXTURES += [Texture(t, 1, 13, 7, "clamp,unit,linear") for t in ("u8", "u16")]
+TEXTURES += [Texture("f16", 1, 13, 7, "clamp,linear"), Texture("f32", 1, 13, 7, "clamp,linear,rough")]
 TEXTURES += [Texture("f32", 1, 13, 7, f"{edge},normalized{linear},13x7")
              for edge in ("clamp", "wrap", "mirror") for linear in ("", ",linear")]
 
