@@ -1,0 +1,9 @@
+minicu_file_tests(cpu)
+
+# The same engine, with the handlers of each lesser instruction set.
+foreach(isa portable avx2)
+  minicu_file_tests(cpu.${isa} PATHS ptx shapes.mcu)
+  set_property(TEST cpu.${isa} APPEND PROPERTY ENVIRONMENT MINICU_CPU_ISA=${isa})
+endforeach()
+
+add_subdirectory(../bench/cpu ${PROJECT_BINARY_DIR}/tests/bench/cpu)
