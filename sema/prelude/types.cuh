@@ -76,6 +76,20 @@ struct dim3 {
     __device__ constexpr operator uint3() const { return {x, y, z}; }
 };
 
+// Types of the runtime API that programs pass to kernels.
+struct cudaExtent {
+    size_t width, height, depth;
+};
+
+struct cudaPos {
+    size_t x, y, z;
+};
+
+struct cudaPitchedPtr {
+    void *ptr;
+    size_t pitch, xsize, ysize;
+};
+
 #undef SIZED_INTEGERS
 #undef VECTOR_OF_4
 #undef VECTORS

@@ -24,6 +24,7 @@ static struct {
     int lifeline; // the pipe's writing end
     pid_t janitor;
     volatile pid_t command; // also its process group
+    volatile sig_atomic_t is_ending; // a handler is at work, perhaps in another thread
 } scratch;
 
 static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
@@ -79,6 +80,7 @@ void scratch_close(void) {
 }
 
 static void on_fatal_signal(int number) {
+    scratch.is_ending = true;
     scratch_close();
     signal(number, SIG_DFL);
     raise(number);
@@ -167,6 +169,8 @@ ExitCode scratch_start(Session *session, const Words *command) {
 
 ExitCode scratch_finish(Session *session, Text *messages) {
     int status = wait_for(scratch.command);
+    while (scratch.is_ending)
+        pause();
     scratch.command = 0;
     ExitCode code = scratch_read(session, scratch_path(session->arena, "messages"), messages);
     if (code == EXIT_OK && WIFSIGNALED(status))

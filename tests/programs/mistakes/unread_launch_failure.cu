@@ -7,8 +7,8 @@
 // The program's own code is kept, and so is the finding when it aborts.
 // command: ./a.out returns 7
 // expect-exit: 7
-// command: ./a.out aborts in the end 2>&1 | cat
-// expect-stdout: never reads
+// command: ./a.out aborts in the end || true
+// expect-stderr: never reads
 __global__ void nothing() {}
 
 int main(int argc, char **) {
