@@ -5,6 +5,7 @@
 /* The count may be any constant expression, so it goes to the parser, between two tokens of its own. */
 static void obey_unroll(Preprocessor *pp, Span directive, TokenRange count) {
     TokenVec tokens = expand_list(pp, count);
+    tokens.count -= tokens.count && tokens.items[tokens.count - 1].kind == TOKEN_SEMICOLON; // nvcc only warns of it
     Token start = {.kind = TOKEN_UNROLL, .starts_line = true, .text = "#pragma unroll", .span = directive};
     preprocess_emit(pp, start);
     for (size_t i = 0; i < tokens.count; i++)

@@ -57,8 +57,23 @@ static void declare(Parser *p, const AstDecl *decl, AstDeclarator *declarator) {
         names_declare_function(p->unit, home, identifier, home == p->scope ? NAME_VALUE : NAME_FUNCTION_TEMPLATE);
 }
 
+/* The `__device__` of `float *__device__ f()` belongs to the declaration, and not to the pointer. */
+static void lift_cuda_qualifiers(Parser *p, AstDecl *decl, AstDeclarator *declarator) {
+    for (; declarator; declarator = declarator->inner) {
+        AstSpecifierVec written = declarator->qualifiers;
+        declarator->qualifiers.count = 0;
+        for (size_t i = 0; i < written.count; i++) {
+            AstSpecifierVec *list =
+                written.items[i].kind >= AST_SPEC_GLOBAL ? &decl->specifiers : &declarator->qualifiers;
+            VEC_PUSH(&p->c->arena, list, written.items[i]);
+        }
+    }
+}
+
 AstDecl *build_declare(Parser *p, Span span, AstDecl *decl, AstInitDeclarator last) {
     decl->span = span;
+    if (!decl->declarators.count)
+        lift_cuda_qualifiers(p, decl, last.declarator);
     if (decl->declarators.count)
         VEC_PUSH(&p->c->arena, &decl->declarators, last);
     else

@@ -221,6 +221,8 @@ static bool skip_exception_promise(Parser *p) {
 }
 
 static void feed_next(Parser *p) {
+    if (p->last_symbol == SYMBOL_RETURN)
+        recover_bare_return(p);
     const Token *token = p->at;
     grammar_token_kind_t symbol = feed_symbol_of(token->kind);
     int before = p->last_symbol;

@@ -95,9 +95,11 @@ static void grammar_error(const Span *span, Parser *p, const char *message);
 %type <AstExprVec> arguments values items
 %type <AstOperator> unary_operator assignment_operator
 %type <AstCast> named_cast
-%type <AstSpecifierKind> type_keyword_kind qualifier_kind modifier_kind
-%type <AstSpecifier> type_keyword named_type sole_type qualifier modifier attribute cast_type plain_specifier
-%type <AstSpecifierVec> specifiers keyword_specifiers named_specifiers modifiers qualifiers attributes plain_specifiers
+%type <AstSpecifierKind> type_keyword_kind qualifier_kind cuda_qualifier_kind modifier_kind
+%type <AstSpecifier> type_keyword named_type sole_type qualifier cuda_qualifier modifier attribute cast_type
+%type <AstSpecifier> plain_specifier
+%type <AstSpecifierVec> specifiers keyword_specifiers named_specifiers modifiers plain_specifiers
+%type <AstSpecifierVec> qualifiers pointer_qualifiers attributes
 %type <AstRecordKind> record_key
 %type <AstRecord *> record_head record
 %type <AstEnum *> enum_key named_enum based_enum enum_head enumerators enumeration
@@ -370,19 +372,24 @@ qualifier_kind:
 
 modifier:
   qualifier
+| cuda_qualifier
 | attribute
 | modifier_kind[kind] { $$ = (AstSpecifier){.kind = $kind, .span = @$}; }
 
 modifier_kind:
-  "typedef"         { $$ = AST_SPEC_TYPEDEF; }
-| "static"          { $$ = AST_SPEC_STATIC; }
-| "extern"          { $$ = AST_SPEC_EXTERN; }
-| "inline"          { $$ = AST_SPEC_INLINE; }
-| "constexpr"       { $$ = AST_SPEC_CONSTEXPR; }
-| "explicit"        { $$ = AST_SPEC_EXPLICIT; }
-| "friend"          { $$ = AST_SPEC_FRIEND; }
-| "mutable"         { $$ = AST_SPEC_MUTABLE; }
-| "__global__"      { $$ = AST_SPEC_GLOBAL; }
+  "typedef"   { $$ = AST_SPEC_TYPEDEF; }
+| "static"    { $$ = AST_SPEC_STATIC; }
+| "extern"    { $$ = AST_SPEC_EXTERN; }
+| "inline"    { $$ = AST_SPEC_INLINE; }
+| "constexpr" { $$ = AST_SPEC_CONSTEXPR; }
+| "explicit"  { $$ = AST_SPEC_EXPLICIT; }
+| "friend"    { $$ = AST_SPEC_FRIEND; }
+| "mutable"   { $$ = AST_SPEC_MUTABLE; }
+
+cuda_qualifier: cuda_qualifier_kind[kind] { $$ = (AstSpecifier){.kind = $kind, .span = @$}; }
+
+cuda_qualifier_kind:
+  "__global__"      { $$ = AST_SPEC_GLOBAL; }
 | "__device__"      { $$ = AST_SPEC_DEVICE; }
 | "__host__"        { $$ = AST_SPEC_HOST; }
 | "__shared__"      { $$ = AST_SPEC_SHARED; }
@@ -463,9 +470,15 @@ direct_abstract_declarator:
 | direct_abstract_declarator[inner] suffix { $$ = build_derived(p, @$, $suffix, $inner); }
 
 pointer:
-  "*" qualifiers  { $$ = build_pointer(p, @$, AST_DECLARATOR_POINTER, $qualifiers); }
-| "&" qualifiers  { $$ = build_pointer(p, @$, AST_DECLARATOR_REFERENCE, $qualifiers); }
-| "&&" qualifiers { $$ = build_pointer(p, @$, AST_DECLARATOR_RVALUE_REFERENCE, $qualifiers); }
+  "*" pointer_qualifiers[list]  { $$ = build_pointer(p, @$, AST_DECLARATOR_POINTER, $list); }
+| "&" pointer_qualifiers[list]  { $$ = build_pointer(p, @$, AST_DECLARATOR_REFERENCE, $list); }
+| "&&" pointer_qualifiers[list] { $$ = build_pointer(p, @$, AST_DECLARATOR_RVALUE_REFERENCE, $list); }
+
+/* nvcc takes `float *__device__ f()` too. */
+pointer_qualifiers:
+  %empty                                        { $$ = (AstSpecifierVec){0}; }
+| pointer_qualifiers[list] qualifier[last]      { $$ = build_add_specifier(p, $list, $last); }
+| pointer_qualifiers[list] cuda_qualifier[last] { $$ = build_add_specifier(p, $list, $last); }
 
 suffix:
   "[" optional_expression[length] "]" { $$ = build_array(p, @$, $length); }

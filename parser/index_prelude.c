@@ -117,6 +117,25 @@ static IndexVec needs_of(Indexer *x, const Declaration *declaration) {
     return needs;
 }
 
+/* The first struct among a function's parameters, as a list of its declarations; or an empty list. */
+static IndexVec struct_parameter(Indexer *x, const Piece *function) {
+    for (const Token *token = function->parameters; token && token < function->body; token++) {
+        const IndexVec *declarers = map_get(&x->types, token->text) ? map_get(&x->declarers, token->text) : NULL;
+        if (declarers && x->declarations.items[declarers->items[0]].piece.members.begin)
+            return *declarers;
+    }
+    return (IndexVec){0};
+}
+
+/* A function with no plain overload waits for nothing, since `hsqrt(2.0f)` makes its own __half. */
+static IndexVec awaited_by(Indexer *x, const Piece *piece) {
+    const IndexVec *overloads = piece->names.count ? map_get(&x->declarers, piece->names.items[0].token->text) : NULL;
+    for (size_t i = 0; overloads && i < overloads->count; i++)
+        if (!struct_parameter(x, &x->declarations.items[overloads->items[i]].piece).count)
+            return struct_parameter(x, piece);
+    return (IndexVec){0};
+}
+
 static int compare_names(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -126,8 +145,9 @@ static void write_tables(Indexer *x, Text *out) {
     text_add(out, "const PreludeDeclaration prelude_declarations[] = {\n");
     for (size_t i = 0; i < x->declarations.count; i++) {
         const Declaration *declaration = &x->declarations.items[i];
-        text_printf(out, "    {%zu, %s},\n", add_string(x, text_of(x, declaration)),
-                    add_list(x, needs_of(x, declaration)));
+        const char *needs = add_list(x, needs_of(x, declaration));
+        const char *awaited = add_list(x, awaited_by(x, &declaration->piece));
+        text_printf(out, "    {%zu, %s, %s},\n", add_string(x, text_of(x, declaration)), needs, awaited);
     }
     text_add(out, "};\nconst PreludeName prelude_names[] = {\n");
     qsort(x->names.items, x->names.count, sizeof *x->names.items, compare_names);

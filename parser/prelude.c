@@ -9,26 +9,43 @@ static int compare_name(const void *name, const void *entry) {
     return strcmp(name, prelude_text + ((const PreludeName *)entry)->name);
 }
 
-static void reach(PreludeList list, bool *is_reached) {
-    for (uint32_t i = 0; i < list.count; i++) {
-        uint16_t index = prelude_lists[list.first + i];
-        if (!is_reached[index]) {
-            is_reached[index] = true;
-            reach(prelude_declarations[index].needs, is_reached);
-        }
-    }
+typedef enum Reach { NOT_REACHED, WAITING, REACHED } Reach;
+
+static void reach_all(PreludeList list, Reach *states);
+
+/* True if the declaration was not reached before, and is now. */
+static bool reach(size_t index, Reach *states) {
+    const PreludeDeclaration *declaration = &prelude_declarations[index];
+    if (states[index] == REACHED)
+        return false;
+    bool must_wait = declaration->waits_for.count && states[prelude_lists[declaration->waits_for.first]] != REACHED;
+    states[index] = must_wait ? WAITING : REACHED;
+    if (!must_wait)
+        reach_all(declaration->needs, states);
+    return !must_wait;
+}
+
+static void reach_all(PreludeList list, Reach *states) {
+    for (uint32_t i = 0; i < list.count; i++)
+        reach(prelude_lists[list.first + i], states);
 }
 
 Preprocessed *prelude_tokens(Compilation *c, const char *const *names, size_t count) {
-    bool *is_reached = arena_alloc_array(&c->arena, prelude_declaration_count, sizeof *is_reached);
+    Reach *states = arena_alloc_array(&c->arena, prelude_declaration_count, sizeof *states);
     for (size_t i = 0; i < count; i++) {
         const PreludeName *found = bsearch(names[i], prelude_names, prelude_name_count, sizeof *found, compare_name);
         if (found)
-            reach(found->declarations, is_reached);
+            reach_all(found->declarations, states);
     }
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (size_t i = 0; i < prelude_declaration_count; i++)
+            has_grown |= states[i] == WAITING && reach(i, states);
+    }
+
     Text text = {.arena = &c->arena};
     for (size_t i = 0; i < prelude_declaration_count; i++)
-        if (is_reached[i])
+        if (states[i] == REACHED)
             text_add(&text, prelude_text + prelude_declarations[i].text);
 
     uint32_t file = source_add(c, "<prelude>", text_string(&text), text.length);

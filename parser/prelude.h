@@ -14,6 +14,9 @@ typedef struct PreludeList {
 typedef struct PreludeDeclaration {
     uint32_t text; // an offset into `prelude_text`, as are all strings here: pointers would need relocating at start-up
     PreludeList needs; // those that it names
+    /* An overload for a struct, such as atomicAdd for __half, is of no use until that struct is reached some other way.
+     * This is the struct's declaration, or an empty list. */
+    PreludeList waits_for;
 } PreludeDeclaration;
 
 typedef struct PreludeName {

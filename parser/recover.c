@@ -65,14 +65,18 @@ static const Token *end_of_head(const Parser *p, const Token *open) {
     return token;
 }
 
-/* What the skipped statement declares, so that the later uses of those names are no new mistakes. */
-static AstDecl *skipped_names(Parser *p, const Token *inside, const Token *limit, const Token *end) {
+/* The first token of the statement that `inside` lies in, directly within the bracket `limit`. */
+static const Token *start_of_statement(const Token *inside, const Token *limit) {
     const Token *start = inside;
     while (start - 1 > limit && start[-1].kind != TOKEN_SEMICOLON && start[-1].kind != TOKEN_LBRACE &&
            start[-1].kind != TOKEN_RBRACE)
         start--;
-    if (limit->kind == TOKEN_LPAREN)
-        start = limit + 1;
+    return limit->kind == TOKEN_LPAREN ? limit + 1 : start;
+}
+
+/* What the skipped statement declares, so that the later uses of those names are no new mistakes. */
+static AstDecl *skipped_names(Parser *p, const Token *inside, const Token *limit, const Token *end) {
+    const Token *start = start_of_statement(inside, limit);
     Piece piece = {.tokens = {inside, inside}};
     if (start < end && (classify_starts_type(p, start) || start->kind == TOKEN_RESERVED))
         piece = split_next(&p->c->arena, (TokenRange){start, end});
@@ -195,6 +199,17 @@ static bool lacks_semicolon(Parser *p) {
     return p->brackets.count && p->at->starts_line && may_start;
 }
 
+/* `f(int a int b)`, or `int a = 1 b = 2;`. */
+static bool lacks_comma(Parser *p, bool is_in_parameters) {
+    if (kind_in_hand(p) == TOKEN_END || !feed_accepts(p, SYMBOL_COMMA) || feed_accepts(p, SYMBOL_NAME))
+        return false;
+    if (is_in_parameters)
+        return classify_starts_type(p, p->at);
+    return feed_bracket(p).role == BRACKET_BLOCK && p->at->kind == TOKEN_NAME && p->at[1].kind == TOKEN_ASSIGN &&
+           classify_lookup(p, p->at).kind == NAME_UNDECLARED &&
+           classify_starts_type(p, start_of_statement(p->at, feed_bracket(p).open));
+}
+
 static bool repair(Parser *p) {
     bool is_in_parameters = p->brackets.count == 1 && feed_bracket(p).open == p->piece->parameters;
     if (kind_in_hand(p) == TOKEN_RBRACE && p->last_symbol == SYMBOL_COLON && feed_accepts(p, SYMBOL_IF)) {
@@ -206,8 +221,7 @@ static bool repair(Parser *p) {
         report_expecting(p, "')'");
         supply(p, SYMBOL_RPAREN);
         p->brackets.count--;
-    } else if (is_in_parameters && kind_in_hand(p) != TOKEN_END && feed_accepts(p, SYMBOL_COMMA) &&
-               !feed_accepts(p, SYMBOL_NAME) && classify_starts_type(p, p->at)) {
+    } else if (lacks_comma(p, is_in_parameters)) {
         report_expecting(p, "','");
         supply(p, SYMBOL_COMMA);
     } else if (feed_accepts(p, SYMBOL_WHILE) && !feed_accepts(p, SYMBOL_IF)) {
@@ -233,6 +247,16 @@ void recover_from_unexpected(Parser *p) {
             report_unexpected(p);
     }
     recover_skip_statement(p);
+}
+
+void recover_bare_return(Parser *p) {
+    const Token *token = p->at;
+    bool declares = token->starts_line && classify_starts_type(p, token) &&
+                    (token_is_word(token[1].kind) || token[1].kind == TOKEN_STAR);
+    if (declares && token->kind != TOKEN_TYPENAME) {
+        report_expecting(p, "';'");
+        supply(p, SYMBOL_SEMICOLON);
+    }
 }
 
 void recover_unclosed_brace(Parser *p, const Token *open) {

@@ -17,6 +17,9 @@ void recover_skip_statement(Parser *p);
  * meant. True if it took the name. */
 bool recover_misspelling(Parser *p);
 
+/* After `return`, a declaration on the next line would start as a cast does. Supplies the `;` that is missing. */
+void recover_bare_return(Parser *p);
+
 /* Reports that the `{` at `open`, or one after it in the piece, has no `}`. */
 void recover_unclosed_brace(Parser *p, const Token *open);
 

@@ -246,6 +246,8 @@ static void visit_parenthesis(Splitter *s) {
             s->piece.kind = looks_like_parameters(s) ? PIECE_FUNCTION : PIECE_DECLARATION;
         }
         s->place = AFTER_PARAMETERS;
+    } else if (s->place == AFTER_PARAMETERS && s->at[-1].kind == TOKEN_RPAREN) {
+        s->piece.kind = PIECE_DECLARATION; // the first pair only grouped, as in `T (Owner::*f)(int)`
     }
     s->at = skip_parentheses(s->at, s->end);
 }
@@ -382,6 +384,8 @@ Piece split_next(Arena *arena, TokenRange tokens) {
     while (!s.is_done && s.at < s.end)
         step(&s);
     end_declarator(&s);
+    if (s.piece.kind == PIECE_FUNCTION && !s.piece.body && s.piece.names.count > 1)
+        s.piece.kind = PIECE_DECLARATION; // `int f(), x;`
     s.piece.tokens.end = s.at;
     return s.piece;
 }

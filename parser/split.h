@@ -24,7 +24,7 @@ typedef struct DeclaredName {
 
 typedef enum PieceKind {
     PIECE_DECLARATION,
-    PIECE_FUNCTION,        // a declaration or definition of functions
+    PIECE_FUNCTION,        // the declaration or definition of one function
     PIECE_USING_DIRECTIVE, // `using namespace a;`
     PIECE_OPEN_NAMESPACE,  // `namespace a::b {`, whose names are `a` and `b`
     PIECE_OPEN_LINKAGE,    // `extern "C" {`
