@@ -39,6 +39,7 @@ typedef struct MinicuCounts {
     uint64_t atomics;           /* summed over the lanes */
     uint64_t contended_atomics; /* those that wait for another lane of their warp at the same address */
     MinicuTraffic traffic[MINICU_TRAFFIC_COUNT];
+    uint64_t reserved[8];
 } MinicuCounts;
 
 typedef enum MinicuRequestKind { MINICU_REQUEST_READ, MINICU_REQUEST_WRITE, MINICU_REQUEST_ATOMIC } MinicuRequestKind;
@@ -71,6 +72,7 @@ typedef struct MinicuLineProfile {
     size_t request_count;
     const MinicuAdvice *advice;
     size_t advice_count;
+    uint64_t reserved[4];
 } MinicuLineProfile;
 
 /* The sum over all launches of one kernel. */
@@ -82,6 +84,7 @@ typedef struct MinicuKernelProfile {
     MinicuCounts counts;
     const MinicuLineProfile *lines; /* those that ran, by file and line */
     size_t line_count;
+    uint64_t reserved[4];
 } MinicuKernelProfile;
 
 struct MinicuProfile {
