@@ -13,7 +13,7 @@
 enum {
     MAX_NESTING = 256,            // of brackets, of namespaces, of classes, and of the parts of one declarator
     MAX_EXPRESSION_HEIGHT = 2048, // `a + b + c` is 3 high
-    MAX_PARSER_STACK = 10000,     // bounds what nests without brackets: an `else if` takes 7, and a `case` 3
+    MAX_PARSER_STACK = 10000,     // bounds what nests without brackets: an `else if` takes 6, and a `case` 3
 };
 
 /* The declarations of `tokens`, after those of the prelude that they use. With `has_host_code`, only those that have
