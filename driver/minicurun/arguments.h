@@ -61,6 +61,7 @@ typedef struct Arguments {
     VEC(Slot *) slots; // the parameters come first
     VEC(Buffer *) buffers;
     VEC(Patch) patches;
+    VEC(const char *) notes; // on how files were read
 
     const char *error; // why the latest function failed
     bool is_mismatch;  // the cause is a name or a position that the kernel does not have

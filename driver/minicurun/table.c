@@ -46,6 +46,22 @@ static size_t blank_size(const char *text) {
     return 0;
 }
 
+/* The ASCII form of a full-width sign, point or digit, as a Chinese or Japanese keyboard types it; else 0. */
+static char narrow_form(const char *text) {
+    bool is_wide = text[0] == '\xEF' && text[1] == '\xBC' && (unsigned char)text[2] >= 0x8B && (unsigned char)text[2] <= 0x99;
+    return (char)(is_wide ? (unsigned char)text[2] - 0x8B + '+' : 0);
+}
+
+/* A spreadsheet's #DIV/0! or #N/A stands where a value should, and must not pass for a comment. */
+static bool is_error_mark(const char *text) {
+    size_t length = *text == '#' ? strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
+    return length >= 2 && (text[length + 1] == '!' || text[length + 1] == '?' || text[2] == '/');
+}
+
+static bool starts_comment(const char *text) {
+    return (*text == '#' && !is_error_mark(text)) || (*text == '`' && strncmp(text, "```", 3) == 0);
+}
+
 static bool ends_cell(const Table *t, const char *text) {
     return !*text || *text == '\n' || (t->separator == ' ' ? blank_size(text) > 0 : *text == t->separator);
 }
@@ -66,11 +82,12 @@ static void take_cell(Table *t) {
             continue;
         }
         p->line += *p->next == '\n';
+        char narrow = narrow_form(p->next);
         if (!blank || t->cells.length > start)
-            text_add_char(&t->cells, (char)(blank ? ' ' : *p->next));
+            text_add_char(&t->cells, (char)(blank ? ' ' : narrow ? narrow : *p->next));
         if (!blank)
             end = t->cells.length;
-        p->next += blank ? blank : 1;
+        p->next += blank ? blank : narrow ? 3 : 1;
     }
     t->cells.length = end;
     text_add_char(&t->cells, '\0');
@@ -87,7 +104,7 @@ static bool take_row(Table *t) {
     for (t->starts.count = 0; t->starts.count == 0 && *p->next;) {
         t->line = p->line;
         t->cells.length = 0;
-        for (skip_blanks(t); *p->next && *p->next != '\n' && *p->next != '#'; skip_blanks(t)) {
+        for (skip_blanks(t); *p->next && *p->next != '\n' && !starts_comment(p->next); skip_blanks(t)) {
             take_cell(t);
             p->next += *p->next == t->separator;
         }
@@ -104,7 +121,7 @@ static bool take_row(Table *t) {
 
 static bool starts_as_number(const char *text) {
     text += strspn(text, " \t\"',;(+-.");
-    return (*text >= '0' && *text <= '9') || strncmp(text, "\xE2\x88\x92", 3) == 0;
+    return (*text >= '0' && *text <= '9') || strncmp(text, "\xE2\x88\x92", 3) == 0 || narrow_form(text);
 }
 
 /* Goes by the last line of numbers that has a separator, as a title may hold any punctuation. */
@@ -119,7 +136,7 @@ static char find_separator(const char *text) {
             is_quoted ^= *line == '"';
             if (is_quoted || !is_data)
                 continue;
-            is_data = *line != '#';
+            is_data = !starts_comment(line);
             has_comma |= *line == ',';
             has_open_comma |= *line == ',' && (line[1] == ' ' || line[1] == '\t');
             if (*line == ';' || *line == '|' || (*line == '\t' && !other && line > start && line[1] > ' '))
@@ -143,7 +160,7 @@ static bool is_missing_value(const char *text) {
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (strcasecmp(text, marks[i]) == 0)
             return true;
-    return false;
+    return is_error_mark(text);
 }
 
 typedef enum RowKind { ROW_NUMBERS, ROW_WORDS, ROW_MIXED } RowKind;
@@ -153,9 +170,9 @@ static RowKind kind_of_row(const Table *t) {
     for (size_t i = 0; i < t->starts.count; i++) {
         const char *text = cell(t, i);
         // "1.5x" alone on the first line is a mistyped value, but "2024 results" is a title.
-        bool is_value = is_numeric(text) || is_missing_value(text) || (starts_as_number(text) && !strchr(text, ' '));
+        bool is_value = is_numeric(text) || (starts_as_number(text) && !strchr(text, ' '));
         has_numbers |= is_value;
-        has_words |= !is_value && *text;
+        has_words |= !is_value && *text && !is_missing_value(text);
     }
     return !has_words ? ROW_NUMBERS : has_numbers ? ROW_MIXED : ROW_WORDS;
 }
@@ -225,7 +242,18 @@ typedef struct Survey {
     size_t uneven_line, uneven_width;
     size_t empty_columns;     // that every row starts with
     bool could_be_one_column; // with a decimal comma
+    bool has_points, has_short_integers, has_long_integers; // "long" is four digits or more
 } Survey;
+
+static void survey_cell(Table *t, Survey *s, const char *text) {
+    if (t->comma == COMMA_UNKNOWN)
+        t->comma = comma_use_in(text);
+    text += *text == '-';
+    size_t digits = strspn(text, DIGITS);
+    s->has_points |= text[digits] == '.';
+    s->has_short_integers |= !text[digits] && digits > 0 && digits <= 3;
+    s->has_long_integers |= !text[digits] && digits > 3;
+}
 
 static Survey survey_rows(Table *t) {
     Survey s = {.empty_columns = SIZE_MAX, .could_be_one_column = t->separator == ','};
@@ -243,8 +271,8 @@ static Survey survey_rows(Table *t) {
         s.empty_columns = empty < s.empty_columns ? empty : s.empty_columns;
         s.could_be_one_column &= width <= 2 && !strchr(cell(t, 0), '.') && !strpbrk(cell(t, width - 1), ".") &&
                                  (width == 1 || (*cell(t, 1) >= '0' && *cell(t, 1) <= '9'));
-        for (size_t i = 0; i < width && t->comma == COMMA_UNKNOWN; i++)
-            t->comma = comma_use_in(cell(t, i));
+        for (size_t i = 0; i < width; i++)
+            survey_cell(t, &s, cell(t, i));
     }
     t->position = start;
     return s;
@@ -294,6 +322,10 @@ static bool check_survey(Table *t, const Survey *s) {
         return data_fail(reader, 0,
                          "it is ambiguous, as its commas may be decimal points or may separate two values; "
                          "write decimals with a point, or save two full columns as .csv");
+    // 4.000;5;6 is how a German spreadsheet writes four thousand. With %.3f, every value would have had a point.
+    if (t->separator == ';' && t->comma == COMMA_UNKNOWN && s->has_points && s->has_short_integers && !s->has_long_integers)
+        return data_fail(reader, 0, "it is ambiguous, as each point is followed by three digits, and so may group digits; "
+                                    "separate the values with commas, or write them without grouping");
     // Values that only blanks separate may be wrapped as prose is.
     if (s->uneven_line && t->separator != ' ' && t->separator != '\t')
         return data_fail(reader, s->uneven_line, "this row has %zu values, but the first has %zu", s->uneven_width,
@@ -309,6 +341,9 @@ bool table_read(DataReader *reader) {
     Table t = {
         .reader = reader, .separator = find_separator(text), .position = {text, 1}, .cells = {.arena = reader->arena}};
     skip_headings(&t);
+    Table top = {.reader = reader, .separator = t.separator, .position = {text, 1}, .cells = {.arena = reader->arena}};
+    while (top.position.next < t.position.next && take_row(&top))
+        reader->heading_lines = top.line;
     Survey s = survey_rows(&t);
     if (s.rows == 0)
         return data_fail(reader, 0, "it holds no numbers");

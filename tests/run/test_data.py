@@ -97,12 +97,15 @@ class Data(Case):
             ",0,1\n0,1.5,-2\n1,3000,4\n",
             ",1.5,-2\n,3000,4\n",
             "1.5,\u22122\n3000,\u00a04\n",
+            "```csv\nx,y\nm,-\n\uff11\uff0e\uff15,-2\n3000,4\n```\n",
             plain.encode("utf-8-sig"),
             plain.encode("utf-16"),
             "größe,y\n".encode("latin-1") + plain.encode(),
         ):
             self.reads("t.csv", contents, "1.5,-2,3000,4")
             self.assertEqual(self.saved("f=@t.csv", "o.csv"), plain.encode())
+        self.reads("t.csv", "1.125;2.000\n", "1.125,2")
+        self.launch("keep", "--arg", "f=@" + self.write("t.csv", "about 1\n2\n"), says="after line 1")
         self.reads("t.txt", "1 2 3\n4 5\n", "1,2,3,4,5")
         self.reads("t.txt", "value\nNaN\n-Infinity\n", "nan,-inf")
         self.reads("t.txt", "1.000000000000000000e+00\n007\n", "1,7", "i")
@@ -121,6 +124,9 @@ class Data(Case):
             ("1,234;5\n", "'1,234' is ambiguous"),
             ("1,5;2.5\n", "ambiguous"),
             ("1,5\n2\n3,25\n", "ambiguous"),
+            ("4.000;5\n", "ambiguous"),
+            ("#DIV/0!,2\n3,4\n", "t.csv:1: '#DIV/0!' is not a number"),
+            ("x\n#N/A\n3\n", "t.csv:2: '#N/A' is not a number"),
             ("1e40\n", "out of range"),
         ):
             self.refuses("t.csv", contents, says)
