@@ -3,10 +3,10 @@ minicu_import_library(ZLIB::Static zlib.h z)
 
 # Arguments and data files are a library of their own, for the fuzzers.
 minicu_library(minicu_arguments
-  SOURCES arguments.c contents.c data.c defaults.c image.c npy.c scalar.c spec.c table.c values.c
+  SOURCES arguments.c contents.c data.c defaults.c image.c npy.c scalar.c session.c spec.c table.c values.c
   LINK minicu_core minicu_support PNG::Static ZLIB::Static m)
 
 minicu_program(minicurun
-  SOURCES child.c command.c compare.c input.c launch.c list.c main.c program.c results.c retry.c run.c session.c
+  SOURCES child.c command.c compare.c input.c launch.c list.c main.c program.c results.c retry.c run.c
           terminal.c
   LINK minicu_arguments minicu_report)

@@ -5,7 +5,6 @@
 #include "support/vec.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 /* ---- Layouts ---- */
@@ -118,6 +117,7 @@ static Scalar random_value(MinicuTypeKind kind, uint64_t seed, uint64_t index) {
 static void produce_by_rule(const Contents *contents, uint64_t first, uint64_t count, unsigned char *out) {
     const Layout *layout = contents->layout;
     uint64_t index = first * layout->leaf_count;
+    memset(out, 0, count * layout->size);
     for (; count-- > 0; out += layout->size) {
         for (size_t i = 0; i < layout->leaf_count; i++, index++) {
             const Leaf *leaf = &layout->leaves[i];
@@ -129,29 +129,50 @@ static void produce_by_rule(const Contents *contents, uint64_t first, uint64_t c
     }
 }
 
-/* Most default buffers are of floats, and making them by the general rule would take longer than a simple kernel. */
-static void produce_float_iota(uint64_t first, uint64_t count, unsigned char *out) {
-    for (uint64_t i = 0; i < count; i++)
-        memcpy(out + i * sizeof(float), &(float){(float)(int64_t)(first + i)}, sizeof(float));
+/* The same for the commonest types, `kind` being F32, F64, I32 or U32. The general rule would take several times as
+ * long to make a buffer as a simple kernel takes to read it. */
+static void produce_plain_numbers(MinicuTypeKind kind, const Contents *contents, uint64_t first, uint64_t count,
+                                  unsigned char *out) {
+    bool is_iota = contents->recipe == RECIPE_IOTA;
+    uint64_t seed = contents->seed;
+    for (uint64_t i = 0; kind == MINICU_TYPE_F32 && i < count; i++) {
+        float value =
+            is_iota ? (float)(int64_t)(first + i) : (float)(int64_t)(random_bits(seed, first + i) >> 40) * 0x1p-24f;
+        memcpy(out + i * sizeof value, &value, sizeof value);
+    }
+    for (uint64_t i = 0; kind == MINICU_TYPE_F64 && i < count; i++) {
+        double value =
+            is_iota ? (double)(int64_t)(first + i) : (double)(int64_t)(random_bits(seed, first + i) >> 11) * 0x1p-53;
+        memcpy(out + i * sizeof value, &value, sizeof value);
+    }
+    for (uint64_t i = 0; (kind == MINICU_TYPE_I32 || kind == MINICU_TYPE_U32) && i < count; i++) {
+        uint32_t value = (uint32_t)(is_iota ? first + i : random_bits(seed, first + i) % 100);
+        memcpy(out + i * sizeof value, &value, sizeof value);
+    }
+}
+
+static void produce_copies(const unsigned char *element, size_t size, uint64_t count, unsigned char *out) {
+    uint64_t total = count * size;
+    memcpy(out, element, count ? size : 0);
+    for (uint64_t done = size; done < total; done *= 2)
+        memcpy(out + done, out, done < total - done ? done : total - done);
 }
 
 void contents_produce(const Contents *contents, uint64_t first, uint64_t count, unsigned char *out) {
     size_t size = contents->layout->size;
-    if (contents->recipe == RECIPE_IOTA && contents->layout->type->kind == MINICU_TYPE_F32) {
-        produce_float_iota(first, count, out);
-        return;
-    }
-    memset(out, 0, count * size);
+    MinicuTypeKind kind = contents->layout->type->kind;
     switch (contents->recipe) {
     case RECIPE_ZEROS:
-    case RECIPE_UNINIT: break;
+    case RECIPE_UNINIT: memset(out, 0, count * size); break;
     case RECIPE_BYTES: memcpy(out, contents->bytes + first * size, count * size); break;
-    case RECIPE_FILL:
-        for (uint64_t i = 0; i < count; i++)
-            memcpy(out + i * size, contents->bytes, size);
-        break;
+    case RECIPE_FILL: produce_copies(contents->bytes, size, count, out); break;
     case RECIPE_IOTA:
-    case RECIPE_RANDOM: produce_by_rule(contents, first, count, out); break;
+    case RECIPE_RANDOM:
+        if (kind == MINICU_TYPE_F32 || kind == MINICU_TYPE_F64 || kind == MINICU_TYPE_I32 || kind == MINICU_TYPE_U32)
+            produce_plain_numbers(kind, contents, first, count, out);
+        else
+            produce_by_rule(contents, first, count, out);
+        break;
     }
 }
 

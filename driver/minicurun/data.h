@@ -14,11 +14,11 @@ typedef struct DataReader {
     const char *path; // for messages
     const char *bytes;
     size_t size;
-    bool wants_gray;   // of a PNG: one channel
-    bool wants_alpha;  // of a PNG: four channels rather than three, as a texture needs
-    Contents contents; // the result. Set `layout` first; if it is NULL, only .npy can be read, as its own type.
+    bool wants_gray;      // of a PNG: one channel
+    bool wants_alpha;     // of a PNG: four channels rather than three, as a texture needs
+    Contents contents;    // the result. Set `layout` first; if it is NULL, only .npy can be read, as its own type.
     size_t heading_lines; // of a table: how many were passed over as its title and header
-    const char *error; // why reading failed, starting with the path
+    const char *error;    // why reading failed, starting with the path
 } DataReader;
 
 typedef struct DataFormat {

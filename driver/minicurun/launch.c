@@ -100,8 +100,8 @@ static void say_choices(Run *run, const Session *session, const Arguments *argum
     if (defaults.length > 0)
         run_say(run, "defaults:%s", text_string(&defaults));
     for (size_t i = 0; i < arguments->notes.count; i++)
- run_say(run, "note: %s", arguments->notes.items[i]);
- if (options->check && !minicu_module_info(session->module)->has_checks)
+        run_say(run, "note: %s", arguments->notes.items[i]);
+    if (options->check && !minicu_module_info(session->module)->has_checks)
         run_say(run,
                 "note: this PTX was not built with -G, so the optimizer may have hidden a mistake or invented one; "
                 "check the source file instead");

@@ -33,6 +33,10 @@ static bool check_gpu_model(Run *run) {
     return run_fail(run, REPORT_ENVIRONMENT, "there is no GPU model '%s'; there are %s", name, text_string(&known));
 }
 
+static bool is_standard_output(const char *path) {
+    return path && strcmp(path, "-") == 0;
+}
+
 static bool check_report_path(Run *run, const char *path) {
     if (!path || !run->command.file || !file_same(path, run->command.file))
         return true;
@@ -68,6 +72,7 @@ static void run_and_report(Run *run) {
     MinicuStatus environment = minicu_read_environment(run->context);
     if (!check_report_path(run, options->json) || !check_report_path(run, options->html))
         return;
+    run->command.is_quiet |= is_standard_output(options->json) || is_standard_output(options->html);
     terminal_attach(run);
     if (run_check(run, environment))
         pursue_goal(run);

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* "max-steps" is MINICU_MAX_STEPS. */
@@ -46,6 +47,12 @@ static bool pass_on_report(Run *run, const Text *text) {
            run_fail(run, REPORT_ENVIRONMENT, "cannot write '%s': %s", path, strerror(errno));
 }
 
+/* A report replaces its file with a new one, so this changes when one is written. 0 if there is no file. */
+static ino_t identity_of(const char *path) {
+    struct stat status;
+    return path && stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
 static bool run_program(Run *run, const char *path) {
     Text report = {.arena = &run->arena};
     Child program = {.path = path, .report = &report, .is_transient = true};
@@ -54,6 +61,8 @@ static bool run_program(Run *run, const char *path) {
     for (size_t i = 0; i < run->command.program_arguments.count; i++)
         VEC_PUSH(&run->arena, &program.words, run->command.program_arguments.items[i]);
     export_options(run);
+    const char *html = minicu_options(run->context)->html;
+    ino_t old_html = identity_of(html);
     if (!child_run(run, &program))
         return false;
     if (program.signal && program.was_stopped)
@@ -61,8 +70,7 @@ static bool run_program(Run *run, const char *path) {
     if (program.signal)
         return run_stop(run, MINICU_FINDING_TRAP,
                         arena_printf(&run->arena, "the program was ended by a signal: %s", strsignal(program.signal)));
-    const char *html = minicu_options(run->context)->html;
-    run->has_html = html && (strcmp(html, "-") == 0 || access(html, F_OK) == 0);
+    run->has_html = html && (strcmp(html, "-") == 0 || identity_of(html) != old_html);
     run->program_exit_code = program.exit_code;
     return pass_on_report(run, &report);
 }

@@ -1,10 +1,12 @@
 /* Finding a command that works where a default did not, by short trials on the CPU device. */
 #include "driver/minicurun/retry.h"
 
+#include "runtime/core/device.h"
+
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_TRIALS = 32, GUESSED_SHARED_A_THREAD = 4 };
+enum { MAX_TRIALS = 32, SMALL_MULTIPLE = 4 };
 static const char TRIAL_SECONDS[] = "0.5", TRIAL_MEMORY[] = "1G";
 
 static const MinicuFinding *first_overrun(MinicuContext *context) {
@@ -21,17 +23,25 @@ static Buffer *default_missed(const Session *session, const MinicuFinding *overr
     return buffer && buffer->is_default && overrun->missed_offset >= 0 ? buffer : NULL;
 }
 
-/* At least doubles, so that few trials are needed. */
-static uint64_t grown(uint64_t size, uint64_t missed) {
-    uint64_t larger = 2 * size;
-    while (larger <= missed)
-        larger *= 2;
-    return larger;
+/* The next size to try, past `missed`. Small multiples of `unit` are tried in turn, since three channels a pixel must
+ * not become four. After them the size at least doubles, so that few trials are needed. */
+static uint64_t grown(uint64_t size, uint64_t unit, uint64_t missed) {
+    uint64_t least = size < SMALL_MULTIPLE * unit ? size + unit : 2 * size;
+    return missed < least ? least : (missed / unit + 1) * unit;
 }
 
-static void grow(Buffer *buffer, int64_t missed_offset) {
+static void grow(const Arguments *arguments, Buffer *buffer, int64_t missed_offset) {
     Contents *contents = &buffer->contents;
-    contents->shape = shape_of_line(grown(contents_count(contents), (uint64_t)missed_offset / contents->layout->size));
+    Shape threads = arguments_launch_shape(arguments);
+    uint64_t unit = shape_count(&threads), missed = (uint64_t)missed_offset / contents->layout->size;
+    uint64_t count = grown(contents_count(contents), unit, missed);
+    bool is_image = threads.rank == 2 && count <= SMALL_MULTIPLE * unit && contents->layout->leaf_count == 1;
+    contents->shape = is_image ? (Shape){.rank = 3, .sides = {threads.sides[0], threads.sides[1], count / unit}}
+                               : shape_of_line(count);
+}
+
+static uint64_t guess_shared(const Arguments *arguments) {
+    return sizeof(float) * arguments->block.x * arguments->block.y * arguments->block.z;
 }
 
 /* Launches in a context of its own, and grows what proves too small. True if something did. */
@@ -48,10 +58,10 @@ static bool grow_by_trial(Run *run, MinicuContext *context, const Arguments *arg
     const MinicuFinding *overrun = first_overrun(context);
     Buffer *buffer = default_missed(&trial, overrun);
     if (buffer)
-        grow(buffer, overrun->missed_offset);
+        grow(arguments, buffer, overrun->missed_offset);
     if (buffer || !overrun || !overrun->missed_dynamic_shared || overrun->missed_offset < 0 || run->command.has_shared)
         return buffer != NULL;
-    *shared = grown(*shared, (uint64_t)overrun->missed_offset);
+    *shared = grown(*shared, guess_shared(arguments), (uint64_t)overrun->missed_offset);
     return true;
 }
 
@@ -60,7 +70,8 @@ static bool grow_until_it_works(Run *run, const Arguments *arguments, uint64_t *
     int trials = 0;
     for (bool has_grown = true; has_grown && trials < MAX_TRIALS; trials += has_grown) {
         MinicuContext *context = minicu_create();
-        has_grown = context && grow_by_trial(run, context, arguments, shared);
+        has_grown =
+            context && context_should_stop(run->context) == MINICU_OK && grow_by_trial(run, context, arguments, shared);
         minicu_destroy(context);
     }
     return trials > 0;
@@ -103,7 +114,7 @@ bool retry_blames_default(Run *run, const Session *session) {
     if (buffer) {
         reason = arena_printf(
             &run->arena, "the default for '%s', of one element a thread, is too small for this kernel", buffer->name);
-        grow(buffer, overrun->missed_offset);
+        grow(session->arguments, buffer, overrun->missed_offset);
         grow_until_it_works(run, session->arguments, &shared);
     } else {
         // A GPU does not say what an illegal address missed, but a trial may.
@@ -117,8 +128,7 @@ bool retry_blames_default(Run *run, const Session *session) {
 }
 
 bool retry_asks_for_shared(Run *run, const Arguments *arguments) {
-    MinicuDim3 block = arguments->block;
-    uint64_t shared = (uint64_t)GUESSED_SHARED_A_THREAD * block.x * block.y * block.z;
+    uint64_t shared = guess_shared(arguments);
     grow_until_it_works(run, arguments, &shared);
     return suggest(run, arguments, shared,
                    arena_printf(&run->arena,

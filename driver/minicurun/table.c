@@ -48,7 +48,8 @@ static size_t blank_size(const char *text) {
 
 /* The ASCII form of a full-width sign, point or digit, as a Chinese or Japanese keyboard types it; else 0. */
 static char narrow_form(const char *text) {
-    bool is_wide = text[0] == '\xEF' && text[1] == '\xBC' && (unsigned char)text[2] >= 0x8B && (unsigned char)text[2] <= 0x99;
+    bool is_wide =
+        text[0] == '\xEF' && text[1] == '\xBC' && (unsigned char)text[2] >= 0x8B && (unsigned char)text[2] <= 0x99;
     return (char)(is_wide ? (unsigned char)text[2] - 0x8B + '+' : 0);
 }
 
@@ -240,8 +241,8 @@ typedef struct Survey {
     uint64_t rows, count; // of values
     size_t width;         // of the first row
     size_t uneven_line, uneven_width;
-    size_t empty_columns;     // that every row starts with
-    bool could_be_one_column; // with a decimal comma
+    size_t empty_columns;                                   // that every row starts with
+    bool could_be_one_column;                               // with a decimal comma
     bool has_points, has_short_integers, has_long_integers; // "long" is four digits or more
 } Survey;
 
@@ -323,9 +324,11 @@ static bool check_survey(Table *t, const Survey *s) {
                          "it is ambiguous, as its commas may be decimal points or may separate two values; "
                          "write decimals with a point, or save two full columns as .csv");
     // 4.000;5;6 is how a German spreadsheet writes four thousand. With %.3f, every value would have had a point.
-    if (t->separator == ';' && t->comma == COMMA_UNKNOWN && s->has_points && s->has_short_integers && !s->has_long_integers)
-        return data_fail(reader, 0, "it is ambiguous, as each point is followed by three digits, and so may group digits; "
-                                    "separate the values with commas, or write them without grouping");
+    if (t->separator == ';' && t->comma == COMMA_UNKNOWN && s->has_points && s->has_short_integers &&
+        !s->has_long_integers)
+        return data_fail(reader, 0,
+                         "it is ambiguous, as each point is followed by three digits, and so may group digits; "
+                         "separate the values with commas, or write them without grouping");
     // Values that only blanks separate may be wrapped as prose is.
     if (s->uneven_line && t->separator != ' ' && t->separator != '\t')
         return data_fail(reader, s->uneven_line, "this row has %zu values, but the first has %zu", s->uneven_width,

@@ -39,7 +39,8 @@ static void on_crash(int number) {
     _exit(EXIT_INTERNAL);
 }
 
-/* A signal that is ignored, as under nohup, or that a sanitizer has taken, is left as it is. */
+/* A signal that is ignored, as under nohup, or that a sanitizer has taken, is left as it is. But a script starts
+ * its background jobs with SIGINT ignored, and may still want to send it. */
 static void handle(int number, void (*handler)(int), int flags) {
     struct sigaction action = {.sa_handler = handler, .sa_flags = flags}, before;
     if (sigaction(number, &action, &before) == 0 && before.sa_handler != SIG_DFL && number != SIGINT)

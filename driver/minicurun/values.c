@@ -139,7 +139,9 @@ static bool read_file(Arguments *a, Slot *slot, const Spec *spec, bool is_textur
     arena_release(&scratch);
     *contents = reader.contents;
     if (ok && reader.heading_lines > 0)
-        VEC_PUSH(a->arena, &a->notes, arena_printf(a->arena, "the values of %s start after line %zu, which is taken for a heading", spec->text, reader.heading_lines));
+        VEC_PUSH(a->arena, &a->notes,
+                 arena_printf(a->arena, "the values of %s start after line %zu, which is taken for a heading",
+                              spec->text, reader.heading_lines));
     return ok || binding_fail(a, slot, "%s", reader.error);
 }
 

@@ -90,7 +90,7 @@ __device__ int flag;
         self.assertEqual(outcome.report["status"], "timeout")
 
     def test_guard_zones(self) -> None:
-        self.launch("one", "--block", "4", code=2, says="--arg out=zeros:16", STAND_IN_KERNEL="store:9:0")
+        self.launch("one", "--block", "4", code=2, says="--arg out=zeros:12", STAND_IN_KERNEL="store:9:0")
         self.launch("one", "--block", "4", code=1, says="writes out[-2]", STAND_IN_KERNEL="store:-2:0")
         self.launch("one", "--block", "4", "--expect", "out=0,0,0,1", STAND_IN_KERNEL="store:3:3f800000")
 

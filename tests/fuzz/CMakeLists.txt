@@ -17,3 +17,7 @@ endfunction()
 minicu_fuzzer(frontend SEEDS tests/*.mcu tests/*.cu tests/syntax/*.h samples/*.mcu LINK minicu_sema)
 minicu_fuzzer(ptx SEEDS tests/*.ptx LINK minicu_core minicu_gpu minicu_cpu minicu_ptx)
 minicu_fuzzer(rewriter SEEDS tests/programs/*.cu tests/programs/*.cuh LINK minicu_rewriter)
+
+target_compile_definitions(minicu_arguments PUBLIC MAX_DATA_SIZE=4194304ul)
+minicu_fuzzer(data SEEDS tests/fuzz/seeds/data/* LINK minicu_arguments)
+minicu_fuzzer(specs SEEDS tests/fuzz/seeds/specs/* LINK minicu_arguments)

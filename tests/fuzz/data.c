@@ -10,9 +10,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 static const MinicuType *choose_type(Arena *arena, size_t choice) {
     if (choice > 0)
         return types_scalar((MinicuTypeKind)choice);
-    const MinicuField tag = {"tag", 0, types_scalar(MINICU_TYPE_U8)}, value = {"value", 4, types_scalar(MINICU_TYPE_F32)};
+    const MinicuField tag = {"tag", 0, types_scalar(MINICU_TYPE_U8)},
+                      value = {"value", 4, types_scalar(MINICU_TYPE_F32)};
     const MinicuField *fields[] = {arena_copy(arena, &tag, sizeof tag), arena_copy(arena, &value, sizeof value)};
-    MinicuType type = {.kind = MINICU_TYPE_STRUCT, .spelling = "Pair", .size = 8, .fields = arena_copy(arena, fields, sizeof fields), .field_count = 2};
+    MinicuType type = {.kind = MINICU_TYPE_STRUCT,
+                       .spelling = "Pair",
+                       .size = 8,
+                       .fields = arena_copy(arena, fields, sizeof fields),
+                       .field_count = 2};
     return arena_copy(arena, &type, sizeof type);
 }
 
@@ -36,8 +41,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Arena arena = {0};
     const Layout *layout = layout_of(&arena, choose_type(&arena, size % (MINICU_TYPE_F64 + 1)));
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        DataReader reader = {.arena = &arena, .path = paths[i], .bytes = (const char *)bytes, .size = size,
-                             .wants_gray = size % 3 == 0 && layout->leaf_count == 1, .contents = {.layout = layout}};
+        DataReader reader = {.arena = &arena,
+                             .path = paths[i],
+                             .bytes = (const char *)bytes,
+                             .size = size,
+                             .wants_gray = size % 3 == 0 && layout->leaf_count == 1,
+                             .contents = {.layout = layout}};
         bool is_read = data_format_of(paths[i])->read(&reader);
         if (is_read == (reader.error != NULL))
             abort();

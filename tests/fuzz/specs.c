@@ -32,13 +32,18 @@ static void check_expectations(Arguments *a, const AssignmentVec *expectations) 
         const Buffer *buffer;
         Contents wanted;
         if (arguments_read_expected(a, expectations->items[i], &buffer, &wanted) && contents_count(&wanted) > 0)
-            contents_produce(&wanted, contents_count(&wanted) - 1, 1, arena_alloc(a->arena, buffer->contents.layout->size));
+            contents_produce(&wanted, contents_count(&wanted) - 1, 1,
+                             arena_alloc(a->arena, buffer->contents.layout->size));
     }
 }
 
 static void try_kernel(Session *session, size_t index, const AssignmentVec *given, const AssignmentVec *expectations) {
     session->kernel = minicu_module_kernel(session->module, index);
-    Arguments a = {.arena = session->arena, .module = session->module, .kernel = minicu_kernel_info(session->kernel), .grid = {1, 2, 1}, .block = {4, 1, 1}};
+    Arguments a = {.arena = session->arena,
+                   .module = session->module,
+                   .kernel = minicu_kernel_info(session->kernel),
+                   .grid = {1, 2, 1},
+                   .block = {4, 1, 1}};
     if (!arguments_bind(&a, given)) {
         if (!a.error)
             abort();
