@@ -1,10 +1,14 @@
 /* The operands of `call (results), function, (arguments), prototype`, of which only the function is always there. */
 #include "runtime/ptx/operand.h"
 
+#include <string.h>
+
 static PtxOperand resolve_value(Reader *r, const PtxInstruction *in, const Term *term, const PtxVariable *formal,
                                 unsigned allow) {
     const Symbol *symbol = ptx_plain_symbol(r, term);
     const PtxVariable *actual = symbol && symbol->kind == SYMBOL_VARIABLE ? symbol->variable : NULL;
+    if (term->kind == TERM_NAME && memchr(r->text + term->name.offset, '.', term->name.length))
+        ptx_fail(r, term->span, "a call cannot take '%s'; move it into a register first", ptx_spell(r, term->span));
     if (!actual && !formal->is_array && formal->type != PTX_B128)
         return ptx_scalar(r, in, term, formal->type, allow);
     if (!actual || actual->space != PTX_SPACE_PARAM || actual->is_parameter)

@@ -194,7 +194,8 @@ const Form ptx_forms[] = {
     {"selp", PTX_OP_SELP, "", SCALAR, 0, {D, A, A, P}, ALWAYS},
     {"slct", PTX_OP_SLCT, "", SCALAR, S32, {D, A, A, S}, ALWAYS},
     {"slct", PTX_OP_SLCT, "[ftz]", SCALAR, F32, {D, A, A, S}, ALWAYS},
-    {"testp", PTX_OP_TESTP, "finite|infinite|number|notanumber|normal|subnormal", F32 | F64, 0, {ROLE_PRED_D, A}, ALWAYS},
+    {"testp", PTX_OP_TESTP, "finite|infinite|number|notanumber|normal|subnormal",
+     F32 | F64, 0, {ROLE_PRED_D, A}, ALWAYS},
 
     /* Conversion */
     CVT("[sat]", ANY_INTEGER, ANY_INTEGER, ALWAYS),
@@ -233,7 +234,8 @@ const Form ptx_forms[] = {
     {"isspacep", PTX_OP_ISSPACEP, "const|global|local|param|" SHARED, 0, 0, {ROLE_PRED_D, ROLE_POINTER}, ALWAYS},
     {"ld", PTX_OP_LD, "[weak] [const|global|local|param|param::entry|param::func|" SHARED "] [ca|cg|cs|lu|cv]" VECTOR,
      STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
-    {"ld", PTX_OP_LD, "[weak] [global] [ca|cg|cs|lu|cv|" EVICT "]" PREFETCH VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
+    {"ld", PTX_OP_LD, "[weak] [global] [ca|cg|cs|lu|cv|" EVICT "]" PREFETCH VECTOR,
+     STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
     {"ld", PTX_OP_LD, "global nc [ca|cg|cs|" EVICT "]" PREFETCH VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, 32, 31},
     {"ld", PTX_OP_LD, "volatile " SHARED VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},
     {"ld", PTX_OP_LD, "volatile [global]" PREFETCH VECTOR, STORABLE, 0, {ROLE_LOADED, AT}, ALWAYS},

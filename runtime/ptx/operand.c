@@ -92,8 +92,10 @@ static PtxOperand register_operand(Reader *r, const PtxInstruction *in, const Te
         return refuse(r, term, type, "a .f32 stored from a wider register");
     if (term->is_negated && (type != PTX_PRED || !(allow & ALLOW_CONSTANT)))
         ptx_fail(r, term->span, "only a predicate that is read can be negated");
+    if (term->bits && !(allow & ALLOW_CONSTANT))
+        ptx_fail(r, term->span, "'%s' needs a plain register here", in->name);
     if (term->bits)
-        ptx_fail(r, term->span, "a register can have an offset only in an address, between '[' and ']'");
+        return refuse(r, term, type, "a register plus a constant, outside an address");
     return (PtxOperand){.kind = PTX_OPERAND_REGISTER,
                         .type = type,
                         .negated = term->is_negated,

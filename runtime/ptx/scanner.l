@@ -103,7 +103,7 @@ string   \"([^"\\\r\n]|\\[^\r\n])*\"
 "&&"                           { return TOKEN_BOTH; }
 "||"                           { return TOKEN_EITHER; }
 [-+*/%&|^~!<>?:,@()\[\]}]      { return yytext[0]; }
-[\x80-\xff]+                   { ptx_fail(yyextra, *yylloc, "PTX must be ASCII, but here is the byte 0x%02X", yytext[0] & 0xff); }
+[\x80-\xff]+                   { ptx_fail(yyextra, *yylloc, "PTX must be ASCII, and this character is not"); }
 .                              { return TOKEN_STRAY; }
 <<EOF>>                        { *yylloc = advance(yyextra, 0); return TOKEN_END; }
 

@@ -11,6 +11,10 @@ static Term integer(PtxSpan span, uint64_t bits, bool is_unsigned) {
     return (Term){.kind = TERM_INTEGER, .span = span, .bits = bits, .is_unsigned = is_unsigned};
 }
 
+static Term truth(PtxSpan span, bool value) {
+    return integer(span, value ? 1 : 0, false);
+}
+
 static Term real(PtxSpan span, double value) {
     Term term = {.kind = TERM_DOUBLE, .span = span};
     memcpy(&term.bits, &value, sizeof value);
@@ -141,7 +145,7 @@ Term ptx_term_unary(Reader *r, PtxSpan span, char sign, Term operand) {
     uint64_t value = require_integer(r, operand).bits;
     switch (sign) {
     case '-': return integer(span, 0 - value, operand.is_unsigned);
-    case '!': return integer(span, !value, false);
+    case '!': return truth(span, !value);
     case '~': return integer(span, ~value, true);
     default: return operand;
     }
@@ -153,12 +157,12 @@ static Term fold_reals(Reader *r, PtxSpan span, TermOperator op, double a, doubl
     case TERM_SUB: return real(span, a - b);
     case TERM_MUL: return real(span, a * b);
     case TERM_DIV: return real(span, a / b);
-    case TERM_LT: return integer(span, a < b, false);
-    case TERM_LE: return integer(span, a <= b, false);
-    case TERM_GT: return integer(span, a > b, false);
-    case TERM_GE: return integer(span, a >= b, false);
-    case TERM_EQ: return integer(span, a == b, false);
-    case TERM_NE: return integer(span, a != b, false);
+    case TERM_LT: return truth(span, a < b);
+    case TERM_LE: return truth(span, a <= b);
+    case TERM_GT: return truth(span, a > b);
+    case TERM_GE: return truth(span, a >= b);
+    case TERM_EQ: return truth(span, a == b);
+    case TERM_NE: return truth(span, a != b);
     default: ptx_fail(r, span, "this operator needs integer constants");
     }
 }
@@ -184,14 +188,14 @@ static Term fold_integers(Reader *r, PtxSpan span, TermOperator op, const Term *
     case TERM_AND: return integer(span, a & b, is_unsigned);
     case TERM_OR: return integer(span, a | b, is_unsigned);
     case TERM_XOR: return integer(span, a ^ b, is_unsigned);
-    case TERM_LT: return integer(span, is_less, false);
-    case TERM_LE: return integer(span, is_less || a == b, false);
-    case TERM_GT: return integer(span, !is_less && a != b, false);
-    case TERM_GE: return integer(span, !is_less, false);
-    case TERM_EQ: return integer(span, a == b, false);
-    case TERM_NE: return integer(span, a != b, false);
-    case TERM_BOTH: return integer(span, a && b, false);
-    case TERM_EITHER: return integer(span, a || b, false);
+    case TERM_LT: return truth(span, is_less);
+    case TERM_LE: return truth(span, is_less || a == b);
+    case TERM_GT: return truth(span, !is_less && a != b);
+    case TERM_GE: return truth(span, !is_less);
+    case TERM_EQ: return truth(span, a == b);
+    case TERM_NE: return truth(span, a != b);
+    case TERM_BOTH: return truth(span, a && b);
+    case TERM_EITHER: return truth(span, a || b);
     }
     UNREACHABLE();
 }

@@ -58,6 +58,15 @@ void ptx_add_dimension(Reader *r, PtxSpan span, const Term *length) {
     size_of(r, 1);
 }
 
+static void check_no_length(Reader *r, const PtxVariable *variable) {
+    if (variable->space == PTX_SPACE_PARAM)
+        ptx_fail_as(r, PTX_ERROR_UNSUPPORTED, variable->span, "a .param array of no length is not supported");
+    if (!variable->is_extern)
+        ptx_fail(r, variable->span, "'%s' has no length, and is not .extern", variable->name);
+    if (variable->space != PTX_SPACE_SHARED)
+        ptx_fail(r, variable->span, "'%s' is declared but never defined", variable->name);
+}
+
 static PtxVariable *new_variable(Reader *r) {
     const Specifiers *s = &r->specifiers;
     const Declarator *d = &r->declarator;
@@ -80,12 +89,8 @@ static PtxVariable *new_variable(Reader *r) {
         .relocations = d->relocations.items,
         .relocation_count = (uint32_t)d->relocations.count,
     };
-    if (variable->size == 0 && s->space == PTX_SPACE_PARAM)
-        ptx_fail_as(r, PTX_ERROR_UNSUPPORTED, d->name, "a .param array of no length is not supported");
-    if (variable->size == 0 && variable->is_extern && s->space != PTX_SPACE_SHARED)
-        ptx_fail(r, d->name, "'%s' is declared but never defined", variable->name);
-    if (variable->size == 0 && !variable->is_extern)
-        ptx_fail(r, d->name, "'%s' has no length, and is not .extern", variable->name);
+    if (variable->size == 0 && r->mode == PTX_READ_ALL)
+        check_no_length(r, variable);
     return variable;
 }
 
@@ -159,7 +164,7 @@ void ptx_end_declarator(Reader *r) {
 void ptx_declare_range(Reader *r, PtxSpan name, PtxSpan count) {
     ptx_begin_declarator(r, name);
     check_placement(r, name);
-    if (r->specifiers.space != PTX_SPACE_REG)
+    if (r->specifiers.space != PTX_SPACE_REG && r->mode == PTX_READ_ALL)
         ptx_fail_as(r, PTX_ERROR_UNSUPPORTED, name, "'NAME<N>' is supported only for registers");
     declare_register(r, SYMBOL_RANGE, name)->count = ptx_small_integer(r, count);
 }
@@ -171,7 +176,7 @@ void ptx_end_parameter(Reader *r) {
         ptx_fail(r, name, "a parameter must be in .param or .reg");
     if (r->specifiers.space == PTX_SPACE_PARAM && r->specifiers.vector > 1)
         ptx_fail(r, name, "a .param cannot be a vector; make it an array");
-    if (r->specifiers.vector > 1)
+    if (r->specifiers.vector > 1 && r->mode == PTX_READ_ALL)
         ptx_fail_as(r, PTX_ERROR_UNSUPPORTED, name, "a vector register as a parameter is not supported");
     VariableVec *list = r->signature.in_results ? &r->signature.results : &r->signature.params;
     const PtxVariable *previous = list->count ? list->items[list->count - 1] : NULL;

@@ -106,9 +106,10 @@ def main() -> int:
         for form, output in results:
             saved_path(options.save, form).write_bytes(gzip.compress(output, 1))
 
-    faults = [f"{form.name} {fault}" for form, output in results if (fault := fault_of(form, output, digests, options.against))]
+    verdicts = [(form.name, fault_of(form, output, digests, options.against)) for form, output in results]
+    faults = [f"{name} {fault}\n" for name, fault in verdicts if fault]
     approximate = sum(form.is_approximate for form in forms)
-    print(*faults, f"{len(forms) - approximate} exact and {approximate} approximate forms, {len(faults)} wrong", sep="\n")
+    print(f"{''.join(faults)}{len(forms) - approximate} exact and {approximate} approximate forms, {len(faults)} wrong")
     return 1 if faults or not forms else 0
 
 

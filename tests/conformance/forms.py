@@ -71,7 +71,8 @@ VALUE_FORMS = [
     (f"setp.{FLOATING}.{{f32,ftz.f32,f64,f16,ftz.f16,bf16}}", "pred T T"),
     ("setp.lt.{and,or,xor}.{s32,u64,f32,f16}", "pred T T pred"),
     (f"set.{{eq,lt}}.{{u32,s32,f32,f16,bf16}}.{INTEGER} set.ne.{{u32,f32}}.{BITS}", "T S S"),
-    (f"set.{FLOATING}.{{u32.f32,f32.f64,f16.f16,f16x2.f16x2}} set.le.ftz.{{s32.f32,f16.f32,f16.f16,u32.f16x2}}", "T S S"),
+    (f"set.{FLOATING}.{{u32.f32,f32.f64,f16.f16,f16x2.f16x2}}", "T S S"),
+    ("set.le.ftz.{s32.f32,f16.f32,f16.f16,u32.f16x2}", "T S S"),
     ("set.{ge,ltu}.{u16.f16,s32.f16,u32.f16x2,f16.f64,bf16.f32,bf16.bf16,u16.bf16,s32.bf16x2,bf16x2.bf16x2}", "T S S"),
     ("set.gt.{and,or,xor}.{u32.s32,f32.f32,f16x2.f16x2}", "T S S pred"),
     (f"selp.{BITS} selp.{INTEGER} selp.{{f32,f64}}", "B T T pred"),
@@ -150,7 +151,8 @@ def operand_forms() -> Iterator[Form]:
         code = f".reg .b{width_of(types_of(name)[0])} zero; selp.b{width_of(types_of(name)[0])} zero, 0, 1, c;"
         yield Form(f"{name}/tiny", f"{code} {name} x, a, b, zero;", types_of(name), types_of(name) * 2 + ["pred"])
     constants = [("add.f32", "0.1"), ("add.f32", "0d3FB999999999999A"), ("mul.f64", "0f3DCCCCCD"), ("mul.f64", "-1e-3")]
-    constants += [("add.u16", "100000"), ("and.b32", "0f7F800000"), ("add.s64", "(-7/2<<3)+017+0b11"), ("div.s32", "-7")]
+    constants += [("add.u16", "100000"), ("and.b32", "0f7F800000"), ("add.s64", "(-7/2<<3)+017+0b11")]
+    constants += [("div.s32", "-7")]
     for name, constant in constants:
         yield Form(f"{name}/{constant}", f"{name} x, a, {constant};", [name[-3:]], [name[-3:]])
     yield Form("add.s32/guarded", "mov.b32 x, a; @!c add.s32 x, a, b;", ["s32"], ["s32", "s32", "pred"])
@@ -205,7 +207,8 @@ def memory_forms() -> Iterator[Form]:
             # Loading into wider registers shows the extension, but that of a float is not defined.
             code += f"{name} {registers}, [at]; mov.b64 x, 0; "
             keep = "and.b64 t{0}, t{0}, 0xffffffff; " if name.endswith("f32") else ""
-            code += "".join(keep.format(i) + f"mad.lo.u64 x, x, 1000003, t{i}; " for i in range(count)) + "mov.b64 y, 0;"
+            code += "".join(keep.format(i) + f"mad.lo.u64 x, x, 1000003, t{i}; " for i in range(count))
+            code += "mov.b64 y, 0;"
         yield Form(tagged(name, space), code, ["b64"] * 2, ["b64"] * 2)
 
 

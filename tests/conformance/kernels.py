@@ -34,7 +34,8 @@ def drop_payload(register: str, type_name: str) -> str:
     """Makes every NaN all ones, by integer instructions, which the form under test cannot have in common."""
     if type_name.endswith("x2"):
         halves = drop_payload("low", type_name[:-2]) + drop_payload("high", type_name[:-2])
-        return f"{{ .reg .b16 low, high; mov.b32 {{low, high}}, {register}; {halves} mov.b32 {register}, {{low, high}}; }}"
+        return (f"{{ .reg .b16 low, high; mov.b32 {{low, high}}, {register}; {halves}"
+                f" mov.b32 {register}, {{low, high}}; }}")
     f, width = FORMATS[type_name], width_of(type_name)
     return (f"{{ .reg .b{width} size; and.b{width} size, {register}, {f.sign - 1};"
             f" setp.gt.u{width} is_nan, size, {f.infinity}; selp.b{width} {register}, -1, {register}, is_nan; }}")

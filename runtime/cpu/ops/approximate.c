@@ -35,7 +35,7 @@ static inline float logarithm(float a) {
 /* What is left of an angle without its whole turns: from -1/2 to 1/2 of a turn. */
 static inline double part_of_turn(float radians) {
     double turns = radians * (1 / TWO_PI);
-    return fabs(turns) < 0x1p51 ? turns - (turns + ROUNDER - ROUNDER) : turns - turns;
+    return fabs(turns) < 0x1p51 ? turns - (turns + ROUNDER - ROUNDER) : turns * 0; // NaN for an infinity
 }
 
 /* Taylor's series, for up to a quarter of a turn either way. */
