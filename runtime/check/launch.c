@@ -27,6 +27,32 @@ static int compare_findings(const void *left, const void *right) {
     return lines != 0 ? lines : strcmp(a->message, b->message);
 }
 
+static bool cites_line(const MinicuFinding *finding, MinicuPlace place) {
+    for (size_t i = 0; i < finding->related_count; i++)
+        if (place_compare_lines(finding->related[i].place, place) == 0)
+            return true;
+    return place_compare_lines(finding->place, place) == 0;
+}
+
+/* A launch of another size may show the same mistake by another example. The context counts two findings as one only
+ * if their places agree, so the new one takes those of the old. */
+static void match_earlier_launch(MinicuContext *context, MinicuFinding *finding) {
+    const MinicuFinding *earlier, *match = NULL;
+    for (size_t i = 0; (earlier = minicu_finding(context, i)); i++) {
+        if (earlier->kind != finding->kind || earlier->severity != finding->severity || !earlier->kernel ||
+            strcmp(earlier->kernel, finding->kernel) != 0)
+            continue;
+        if (place_compare_lines(earlier->place, finding->place) == 0 ||
+            (!match && (cites_line(earlier, finding->place) || cites_line(finding, earlier->place))))
+            match = earlier;
+    }
+    if (match) {
+        finding->place = match->place;
+        finding->related = match->related;
+        finding->related_count = match->related_count;
+    }
+}
+
 void launch_finish(CheckedLaunch *launch) {
     if (launch->limit_reached)
         launch_add_finding(launch, (MinicuFinding){
@@ -38,6 +64,8 @@ void launch_finish(CheckedLaunch *launch) {
                                    });
     if (launch->findings.count > 0)
         qsort(launch->findings.items, launch->findings.count, sizeof(MinicuFinding), compare_findings);
+    for (size_t i = 0; i < launch->findings.count; i++)
+        match_earlier_launch(launch->event->context, &launch->findings.items[i]);
     for (size_t i = 0; i < launch->findings.count; i++)
         context_report(launch->event->context, &launch->findings.items[i]);
     arena_release(&launch->arena);

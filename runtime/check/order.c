@@ -259,10 +259,17 @@ void order_release(Order *order, BlockOrder *block, uint32_t thread, const CpuRe
 
 /* ---- Questions ---- */
 
-bool order_precedes_by_clock(const Order *order, const BlockOrder *block, uint32_t thread, Stamp stamp) {
-    const Clock *known = block->threads[thread].of[CLOCK_KNOWN];
+bool order_precedes(const Order *order, const BlockOrder *block, uint32_t thread, Stamp stamp) {
     uint64_t other_block = order_block_of(order, stamp), time = stamp_time(stamp);
-    uint32_t other = stamp_thread(stamp);
+    uint32_t other = stamp_thread(stamp), warp_index = thread / MINICU_WARP_SIZE;
+    WarpView view = order_view(order, block, warp_index);
+    if (view_precedes(&view, thread, stamp))
+        return true;
+    const WarpOrder *warp = &block->warps[warp_index];
+    if (warp->lane_synced_at && other_block == block->id && other / MINICU_WARP_SIZE == warp_index &&
+        time < warp->lane_synced_at[thread % MINICU_WARP_SIZE][other % MINICU_WARP_SIZE])
+        return true;
+    const Clock *known = block->has_clocks ? block->threads[thread].of[CLOCK_KNOWN] : NULL;
     return known && (time < clock_time(known, key_of(other_block, UNIT_BLOCK)) ||
                      time < clock_time(known, key_of(other_block, UNIT_WARP + other / MINICU_WARP_SIZE)) ||
                      time < clock_time(known, key_of(other_block, other)));

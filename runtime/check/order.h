@@ -96,24 +96,28 @@ static inline uint64_t order_block_of(const Order *order, Stamp stamp) {
     return order->chunk_owners.items[stamp_time(stamp) / TIME_CHUNK];
 }
 
-/* The uncommon cases of order_precedes(). */
-bool order_precedes_by_clock(const Order *order, const BlockOrder *block, uint32_t thread, Stamp stamp);
-
 /* Whether the access `stamp` happens before all that `thread` does from now on. */
-static inline bool order_precedes(const Order *order, const BlockOrder *block, uint32_t thread, Stamp stamp) {
-    if (order_block_of(order, stamp) == block->id) {
-        uint32_t other = stamp_thread(stamp);
-        uint64_t time = stamp_time(stamp);
-        if (time < block->synced_at || other == thread)
-            return true;
-        const WarpOrder *warp = &block->warps[thread / MINICU_WARP_SIZE];
-        if (other / MINICU_WARP_SIZE == thread / MINICU_WARP_SIZE &&
-            (time < warp->synced_at ||
-             (warp->lane_synced_at &&
-              time < warp->lane_synced_at[thread % MINICU_WARP_SIZE][other % MINICU_WARP_SIZE])))
-            return true;
-    }
-    return block->has_clocks && order_precedes_by_clock(order, block, thread, stamp);
+bool order_precedes(const Order *order, const BlockOrder *block, uint32_t thread, Stamp stamp);
+
+/* All that a warp needs to answer that question, so long as it has only met whole warps and whole blocks. */
+typedef struct WarpView {
+    const uint64_t *chunk_owners;
+    uint64_t block;
+    Stamp block_synced, warp_synced;
+    bool is_enough;
+} WarpView;
+
+static inline WarpView order_view(const Order *order, const BlockOrder *block, uint32_t warp) {
+    return (WarpView){order->chunk_owners.items, block->id, block->synced_at << STAMP_TIME_SHIFT,
+                      block->warps[warp].synced_at << STAMP_TIME_SHIFT,
+                      .is_enough = !block->has_clocks && !block->warps[warp].lane_synced_at};
+}
+
+static inline bool view_precedes(const WarpView *view, uint32_t thread, Stamp stamp) {
+    uint32_t other = stamp_thread(stamp);
+    return view->chunk_owners[stamp_time(stamp) / TIME_CHUNK] == view->block &&
+           (stamp < view->block_synced || other == thread ||
+            (stamp < view->warp_synced && other / MINICU_WARP_SIZE == thread / MINICU_WARP_SIZE));
 }
 
 /* Whether `thread` has met the lane of `stamp` at a shuffle or vote since. That flushes no write, but it does show that

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* Mapped host memory may start anywhere. Its shadow is shifted, so that an aligned access is aligned there too. */
+enum { WIDEST_ACCESS = 32 };
+
 /* One warp's access, and the lane of it that is being checked. */
 typedef struct {
     Races *races;
@@ -13,6 +16,7 @@ typedef struct {
     const CpuAccess *access;
     AccessSite *site;
     Stamp oldest; // older stamps are empty, or belong to a block that had this shared memory before
+    WarpView view;
     bool has_equal_store;
 
     unsigned lane;
@@ -34,7 +38,8 @@ void race_block_begin(Races *races, BlockRaces *block) {
 }
 
 static inline bool is_concurrent(const Visit *v, Stamp other) {
-    return other >= v->oldest && !order_precedes(v->races->order, v->order, v->thread, other);
+    return other >= v->oldest && !view_precedes(&v->view, v->thread, other) &&
+           (v->view.is_enough || !order_precedes(v->races->order, v->order, v->thread, other));
 }
 
 static inline Stamp stamp_in(const Visit *v, Plane plane) {
@@ -107,17 +112,18 @@ static inline void check_reads(Visit *v, bool is_same_value) {
     }
 }
 
-/* Keeps the access in `plane` or the one after. It takes the place of one that it comes after. Failing that, the two
- * that lie furthest apart stay: no barrier can order a later write after both, and not after the third. */
+/* Of three concurrent accesses, the two that lie furthest apart stay: no barrier can order a later write after both of
+ * them, and not after the third. */
+static inline bool displaces(const Order *order, Stamp stamp, Stamp first, Stamp second) {
+    return distance_between(order, first, stamp) >= distance_between(order, first, second);
+}
+
+/* Keeps the access in `plane` or the one after, by choice in the place of one that it comes after. */
 static inline void remember(const Visit *v, Plane plane) {
-    const Order *order = v->races->order;
-    Stamp first = stamp_in(v, plane);
-    if (!is_concurrent(v, first)) {
+    Stamp first = stamp_in(v, plane), second = stamp_in(v, plane + 1);
+    if (!is_concurrent(v, first))
         set_stamp(v, plane, v->stamp);
-        return;
-    }
-    Stamp second = stamp_in(v, plane + 1);
-    if (!is_concurrent(v, second) || distance_between(order, first, v->stamp) >= distance_between(order, first, second))
+    else if (!is_concurrent(v, second) || displaces(v->races->order, v->stamp, first, second))
         set_stamp(v, plane + 1, v->stamp);
 }
 
@@ -228,7 +234,7 @@ static Shadow *shadow_of(Races *races, BlockRaces *block, const CpuRegion *regio
     }
     struct AllocationShadow *kept = region->allocation->shadow;
     if (kept->races_launch != races->launch_number) {
-        kept->races = shadow_create(races->launch, region->allocation->size);
+        kept->races = shadow_create(races->launch, region->allocation->size + WIDEST_ACCESS);
         kept->races_launch = races->launch_number;
     }
     return kept->races;
@@ -256,6 +262,36 @@ static void synchronize(const Visit *v) {
         order_release(v->races->order, v->order, v->thread, v->access->region, offset);
 }
 
+/* Most accesses are plain loads that race with nothing, of one cell each. This does what visit_load() would for such
+ * lanes in the current page, with all that it needs in registers. It returns the lanes from the first that needs more.
+ */
+static CpuLanes visit_quiet_loads(const Visit *v, CpuLanes lanes, uint64_t origin_in_page) {
+    const ShadowPage page = *v->page;
+    Stamp *writes = page.planes[PLANE_WRITE], *reads = page.planes[PLANE_READ], *others = page.planes[PLANE_OTHER_READ];
+    if (!reads || page.planes[PLANE_ATOMIC] || 1U << page.cell_shift != v->access->size)
+        return lanes;
+    const WarpView view = v->view;
+    const Order order = {.chunk_owners = v->races->order->chunk_owners};
+    const uint32_t *delta = v->access->delta, first_thread = v->actor->warp * MINICU_WARP_SIZE;
+    const Stamp oldest = v->oldest, base = stamp_make(v->order->now, 0, v->site);
+    for (; lanes; lanes &= lanes - 1) {
+        uint32_t lane = lanes_first(lanes), thread = first_thread + lane;
+        uint64_t offset = origin_in_page + delta[lane], cell = offset >> page.cell_shift;
+        if (offset >= SHADOW_PAGE_SIZE ||
+            (writes && writes[cell] >= oldest && !view_precedes(&view, thread, writes[cell])))
+            break;
+        Stamp stamp = base | (Stamp)thread << ACCESS_SITE_BITS, first = reads[cell];
+        if (first < oldest || view_precedes(&view, thread, first))
+            reads[cell] = stamp;
+        else if (!others)
+            break;
+        else if (others[cell] < oldest || displaces(&order, stamp, first, others[cell]) ||
+                 view_precedes(&view, thread, others[cell]))
+            others[cell] = stamp;
+    }
+    return lanes;
+}
+
 static bool has_own_fence(const PtxInstruction *instruction) {
     return instruction->order == PTX_ORDER_RELEASE || instruction->order == PTX_ORDER_ACQ_REL;
 }
@@ -269,7 +305,8 @@ void race_access(Races *races, BlockRaces *block, BlockOrder *order, const CpuAc
         order_fence(races->order, order, actor, site->instruction->scope);
 
     bool is_shared = access->region->space == PTX_SPACE_SHARED;
-    uint64_t start = is_shared ? access->region->start : 0, page_number = UINT64_MAX;
+    uint64_t start = is_shared ? access->region->start : access->region->start % WIDEST_ACCESS,
+             page_number = UINT64_MAX;
     Visit v = {.races = races,
                .block = block,
                .order = order,
@@ -277,6 +314,7 @@ void race_access(Races *races, BlockRaces *block, BlockOrder *order, const CpuAc
                .actor = actor,
                .access = access,
                .site = site,
+               .view = order_view(races->order, order, actor->warp),
                .oldest = is_shared ? order->started_at << STAMP_TIME_SHIFT : 1};
     for (CpuLanes rest = actor->lanes; rest;) {
         v.lane = lanes_take(&rest);
@@ -293,6 +331,8 @@ void race_access(Races *races, BlockRaces *block, BlockOrder *order, const CpuAc
         visit_cells(&v, offset % SHADOW_PAGE_SIZE);
         if (site->strength != STRENGTH_PLAIN)
             synchronize(&v);
+        else if (site->kind == CPU_LOAD && v.view.is_enough)
+            rest = visit_quiet_loads(&v, rest, start + access->origin - page_number * SHADOW_PAGE_SIZE);
     }
 
     if (v.has_equal_store)

@@ -291,7 +291,8 @@ static MinicuLineProfile profile_line(Arena *arena, const LineTotals *line) {
     MinicuAdvice *advice = arena_alloc_array(arena, count + MAX_ADVICE_ON_COUNTS, sizeof *advice);
     size_t advice_count = advise_on_accesses(line, advice);
     advice_count += advice_on_counts(arena, &line->counts, advice + advice_count);
-    return (MinicuLineProfile){line->file, line->line, line->counts, requests, count, advice, .advice_count = advice_count};
+    return (MinicuLineProfile){
+        line->file, line->line, line->counts, requests, count, advice, .advice_count = advice_count};
 }
 
 static MinicuKernelProfile profile_kernel(Arena *arena, const KernelTotals *totals) {
