@@ -21,8 +21,8 @@ typedef struct Usage {
 
 const FunctionUsage *usage_analyze(Arena *arena, const PtxFunction *function);
 
-/* `users` is an instruction of that function: `access` itself, or the call of a toolkit function that makes it. */
-Usage usage_of(const FunctionUsage *usage, const PtxInstruction *users, const PtxInstruction *access);
+/* `users` is an instruction of that function: the access itself, or the call of a toolkit function that has it. */
+Usage usage_of(const FunctionUsage *usage, const PtxInstruction *users, const PtxInstruction *instruction);
 
 /* Whether a shuffle's result counts, whatever lane it came from. */
 typedef enum ShuffleUse {

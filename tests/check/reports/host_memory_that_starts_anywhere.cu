@@ -1,6 +1,6 @@
 // The mapping starts 4 bytes before the doubles, so their offsets in it are not aligned.
 // command: minicuc "$FILE" -o program; MINICU_CHECK=1 ./program
-// expect-no-stderr:
+// expect-stderr: 0 errors, 0 warnings
 __global__ void fill(double *values) {
     if (blockIdx.x == 0)
         ((int *)values)[-1] = 1;
