@@ -60,6 +60,10 @@ static LLVMValueRef lower_intrinsic(Generator *g, const Call *call) {
         name = "llvm.nvvm.sqrt.approx.f";
     if (g->options->flush_subnormals && find_flushing_twin(name, twin))
         name = twin;
+    if (call->row->takes_poison_flag) {
+        LLVMValueRef arguments[] = {call->arguments[0], LLVMConstNull(g->i1)};
+        return build_intrinsic(g, name, call->result, arguments, COUNT_OF(arguments));
+    }
     return build_intrinsic(g, name, call->result, call->arguments, call->count);
 }
 

@@ -40,8 +40,9 @@ typedef struct Builtin {
     const char *target;
     BuiltinKind kind;
     BuiltinAccess access[BUILTIN_MAX_PARAMS];
-    bool on_halves;       // its unsigned short holds the bits of a half, and its unsigned int those of two
-    unsigned oldest_arch; // 70 if it needs sm_70; sema refuses a call on an older target
+    bool on_halves;         // its unsigned short holds the bits of a half, and its unsigned int those of two
+    bool takes_poison_flag; // its intrinsic has a last argument that would leave one input undefined; it gets false
+    unsigned oldest_arch;   // 70 if it needs sm_70; sema refuses a call on an older target
 } Builtin;
 
 /* NULL if `name` is no builtin. */

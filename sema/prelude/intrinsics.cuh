@@ -24,17 +24,16 @@
 MIN_OR_MAX(min)
 MIN_OR_MAX(max)
 
-__device__ int abs(int x) { return __builtin_abs_32(x, false); }
-__device__ long abs(long x) { return __builtin_abs_64(x, false); }
-__device__ long long abs(long long x) { return __builtin_abs_64(x, false); }
+__device__ int abs(int x) { return __builtin_abs_32(x); }
+__device__ long abs(long x) { return __builtin_abs_64(x); }
+__device__ long long abs(long long x) { return __builtin_abs_64(x); }
 __device__ float abs(float x) { return fabsf(x); }
 __device__ double abs(double x) { return __builtin_fabs(x); }
-__device__ long labs(long x) { return __builtin_abs_64(x, false); }
-__device__ long long llabs(long long x) { return __builtin_abs_64(x, false); }
+__device__ long labs(long x) { return __builtin_abs_64(x); }
+__device__ long long llabs(long long x) { return __builtin_abs_64(x); }
 
 __device__ int __popcll(unsigned long long x) { return __builtin_ones_64(x); }
-__device__ int __clz(int x) { return __builtin_leading_zeros_32(x, false); }
-__device__ int __clzll(long long x) { return __builtin_leading_zeros_64(x, false); }
+__device__ int __clzll(long long x) { return __builtin_leading_zeros_64(x); }
 
 // x & -x keeps the lowest set bit alone.
 __device__ int __ffs(int x) { return 32 - __clz(x & -(unsigned)x); }

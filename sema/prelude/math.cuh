@@ -10,9 +10,11 @@
     __device__ float name(float x, float y) { return name##f(x, y); }                                                  \
     template <class T, class U> __device__ double name(T x, U y) { return name((double)x, (double)y); }
 
-#define UNARY(name)                                                                                                    \
-    __device__ double name(double x) { return __builtin_##name(x); }                                                   \
+#define UNARY_AS(name, value)                                                                                          \
+    __device__ double name(double x) { return value; }                                                                 \
     OVERLOADS_1(float, double, name)
+
+#define UNARY(name) UNARY_AS(name, __builtin_##name(x))
 
 #define BINARY(name)                                                                                                   \
     __device__ double name(double x, double y) { return __builtin_##name(x, y); }                                      \
@@ -24,21 +26,14 @@
 
 UNARY(acos)
 UNARY(acosh)
-UNARY(asin)
 UNARY(asinh)
-UNARY(atan)
 UNARY(atanh)
 UNARY(cbrt)
 UNARY(ceil)
 UNARY(cos)
-UNARY(cosh)
-UNARY(cospi)
-UNARY(erf)
-UNARY(erfc)
 UNARY(exp)
 UNARY(exp10)
 UNARY(exp2)
-UNARY(expm1)
 UNARY(fabs)
 UNARY(floor)
 UNARY(log)
@@ -50,12 +45,11 @@ UNARY(rint)
 UNARY(round)
 UNARY(rsqrt)
 UNARY(sin)
-UNARY(sinh)
-UNARY(sinpi)
 UNARY(sqrt)
-UNARY(tan)
 UNARY(tanh)
 UNARY(trunc)
+UNARY_BY_DOUBLE(cospi)
+UNARY_BY_DOUBLE(erfc)
 UNARY_BY_DOUBLE(erfcinv)
 UNARY_BY_DOUBLE(erfinv)
 UNARY_BY_DOUBLE(lgamma)
@@ -63,7 +57,18 @@ UNARY_BY_DOUBLE(logb)
 UNARY_BY_DOUBLE(normcdf)
 UNARY_BY_DOUBLE(normcdfinv)
 UNARY_BY_DOUBLE(rcbrt)
+UNARY_BY_DOUBLE(sinpi)
 UNARY_BY_DOUBLE(tgamma)
+
+// The math library loses the sign of zero in these, and for a huge x reads far outside the tables of the last two.
+UNARY_AS(asin, x == 0 ? x : __builtin_asin(x))
+UNARY_AS(atan, x == 0 ? x : __builtin_atan(x))
+UNARY_AS(erf, x == 0 ? x : __builtin_erf(x))
+UNARY_AS(expm1, x == 0 ? x : __builtin_expm1(x))
+UNARY_AS(tan, x == 0 ? x : __builtin_tan(x))
+UNARY_AS(sinh, __builtin_fabs(x) < 711 ? __builtin_sinh(x) : x * __builtin_inf())
+UNARY_AS(cosh, __builtin_fabs(x) < 711 ? __builtin_cosh(x) : x * x * __builtin_inf())
+
 BINARY(atan2)
 BINARY(copysign)
 BINARY(fmax)
@@ -71,11 +76,8 @@ BINARY(fmin)
 BINARY(fmod)
 BINARY(hypot)
 BINARY(nextafter)
+BINARY(pow)
 BINARY(remainder)
-
-// The exponent is most often a constant 2, and then the call is gone.
-__device__ double pow(double x, double y) { return y == 2 ? x * x : __builtin_pow(x, y); }
-OVERLOADS_2(pow)
 
 __device__ float fdimf(float x, float y) { return x <= y ? 0 : x - y; }
 __device__ double fdim(double x, double y) { return x <= y ? 0 : x - y; }
@@ -98,10 +100,6 @@ TO_INTEGER(long long, llrint, rint)
 TO_INTEGER(long long, llround, round)
 
 __device__ void sincos(float x, float *sine, float *cosine) { sincosf(x, sine, cosine); }
-__device__ void sincos(double x, double *sine, double *cosine) {
-    *sine = __builtin_sin(x);
-    *cosine = __builtin_cos(x);
-}
 
 __device__ void sincospif(float x, float *sine, float *cosine) {
     *sine = sinpif(x);
@@ -115,12 +113,8 @@ __device__ void sincospi(double x, double *sine, double *cosine) {
 
 // Taking numbers apart, and putting them together. A double holds any float times a power of two that matters.
 #define SCALING(name, Exponent)                                                                                        \
-    __device__ double name(double x, Exponent n) {                                                                     \
-        return __builtin_ldexp(x, __builtin_max_i64(__builtin_min_i64(n, 4096), -4096));                               \
-    }                                                                                                                  \
-    __device__ float name##f(float x, Exponent n) {                                                                    \
-        return x * __longlong_as_double((__builtin_max_i64(__builtin_min_i64(n, 512), -512) + 1023) << 52);            \
-    }                                                                                                                  \
+    __device__ double name(double x, Exponent n) { return __builtin_ldexp(x, n); }                                     \
+    __device__ float name##f(float x, Exponent n) { return x * __power_of_two(max(min((long)n, 512L), -512L)); }       \
     __device__ float name(float x, Exponent n) { return name##f(x, n); }                                               \
     template <class T> __device__ double name(T x, Exponent n) { return name((double)x, n); }
 
@@ -148,13 +142,11 @@ __device__ float nanf(const char *) { return __builtin_nanf(""); }
 __device__ double nan(const char *) { return __builtin_nan(""); }
 
 // Lengths of vectors
-__device__ double rhypot(double x, double y) { return 1 / __builtin_hypot(x, y); }
-__device__ double norm3d(double x, double y, double z) { return __builtin_hypot(__builtin_hypot(x, y), z); }
-__device__ double rnorm3d(double x, double y, double z) { return 1 / norm3d(x, y, z); }
-__device__ double norm4d(double x, double y, double z, double w) {
-    return __builtin_hypot(__builtin_hypot(x, y), __builtin_hypot(z, w));
-}
-__device__ double rnorm4d(double x, double y, double z, double w) { return 1 / norm4d(x, y, z, w); }
+__device__ double rhypot(double x, double y) { return __inverse_length(__squares_of(x, y)); }
+__device__ double norm3d(double x, double y, double z) { return __length(__squares_of(x, y, z)); }
+__device__ double rnorm3d(double x, double y, double z) { return __inverse_length(__squares_of(x, y, z)); }
+__device__ double norm4d(double x, double y, double z, double w) { return __length(__squares_of(x, y, z, w)); }
+__device__ double rnorm4d(double x, double y, double z, double w) { return __inverse_length(__squares_of(x, y, z, w)); }
 __device__ float rhypotf(float x, float y) { return rhypot(x, y); }
 __device__ float norm3df(float x, float y, float z) { return hypotf(hypotf(x, y), z); }
 __device__ float rnorm3df(float x, float y, float z) { return rnorm3d(x, y, z); }
@@ -184,6 +176,7 @@ __device__ int __signbit(double x) { return signbit(x); }
 
 #undef OVERLOADS_1
 #undef OVERLOADS_2
+#undef UNARY_AS
 #undef UNARY
 #undef BINARY
 #undef UNARY_BY_DOUBLE

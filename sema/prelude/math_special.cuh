@@ -9,9 +9,9 @@ __device__ double __gamma_of_large(double x) {
     double t = 1 / (x * x);
     double series = 1.0 / 1188 + t * (-691.0 / 360360 + t * (1.0 / 156 + t * (-3617.0 / 122400)));
     series = (1.0 / 12 + t * (-1.0 / 360 + t * (1.0 / 1260 + t * (-1.0 / 1680 + t * series)))) / x;
-    double root = __builtin_pow(x, x / 2 - 0.25);
-    double scale = __builtin_fma(__builtin_expm1(series), 2.5066282746310007, 2.5066282746310007); // sqrt(2 pi)
-    return root * __builtin_exp(-x) * scale * root;
+    double root = pow(x, x / 2 - 0.25);
+    double scale = fma(__builtin_expm1(series), 2.5066282746310007, 2.5066282746310007); // sqrt(2 pi)
+    return root * exp(-x) * scale * root;
 }
 
 // gamma(x) = gamma(x + n) / (x (x + 1) ... (x + n - 1)). `drift` gathers the relative error of each rounding.
@@ -19,14 +19,14 @@ __device__ double __gamma_of_positive(double x) {
     double product = 1, drift = 0, n = 0;
     for (; x + n < 10; n++) {
         double factor = x + n, next = __dmul_rn(product, factor);
-        drift += (x - (factor - n)) / factor + __builtin_fma(product, factor, -next) / next;
+        drift += (x - (factor - n)) / factor + fma(product, factor, -next) / next;
         product = next;
     }
     double shifted = x + n;
     double quotient = __gamma_of_large(shifted) / product;
     if (n == 0 || quotient == __builtin_inf())
         return quotient;
-    return __builtin_fma(quotient, (x - (shifted - n)) * 2.3 - drift, quotient); // 2.3 is the slope of log(gamma) here
+    return fma(quotient, (x - (shifted - n)) * 2.3 - drift, quotient); // 2.3 is the slope of log(gamma) here
 }
 
 __device__ __noinline__ double __builtin_tgamma(double x) {
@@ -34,7 +34,7 @@ __device__ __noinline__ double __builtin_tgamma(double x) {
         return 1 / x;
     if (!(x < 172))
         return x * __builtin_inf();
-    if (x == __builtin_floor(x) && x < 24) {
+    if (x == floor(x) && x < 24) {
         double factorial = x > 0 ? 1 : __builtin_nan("");
         for (int factor = 2; factor < x; factor++)
             factorial *= factor;
@@ -46,7 +46,7 @@ __device__ __noinline__ double __builtin_tgamma(double x) {
         return 1 / x;
 
     // The reflection formula. Where gamma(-x) would overflow, its last factors are divided out one at a time.
-    double result = PI / (-x * __builtin_sinpi(x));
+    double result = PI / (-x * sinpi(x));
     if (x < -190)
         return result * 0;
     double scale = 1;
@@ -60,69 +60,81 @@ __device__ __noinline__ double __builtin_tgamma(double x) {
 __device__ __noinline__ double __invert_erf(double p, double q) {
     if (!(q > 0))
         return q == 0 ? __builtin_inf() : __builtin_nan("");
-    double w = __builtin_log(q * (1 + p)), middle = 2 / (PI * 0.147) + w / 2;
-    double t = p < 0.01 ? p / TWO_OVER_ROOT_PI : __builtin_sqrt(__builtin_sqrt(middle * middle - w / 0.147) - middle);
+    double w = log(q * (1 + p)), middle = 2 / (PI * 0.147) + w / 2;
+    double t = p < 0.01 ? p / TWO_OVER_ROOT_PI : sqrt(sqrt(middle * middle - w / 0.147) - middle);
     for (int step = 0; step < 4; step++) {
-        double slope = TWO_OVER_ROOT_PI * __builtin_exp(-t * t);
+        double slope = TWO_OVER_ROOT_PI * exp(-t * t);
         if (p < 0.5) {
             t -= (__builtin_erf(t) - p) / slope;
-        } else {
-            double tail = __builtin_erfc(t);
-            t += tail > 0 ? __builtin_log1p((tail - q) / q) * (tail / slope) : -0.02;
+        } else if (q > 1e-290) {
+            double tail = erfc(t);
+            t += log1p((tail - q) / q) * (tail / slope);
+        } else { // erfc(t) would be subnormal, but its asymptotic series is short here
+            double h = 1 / (2 * t * t), series = 1 - h * (1 - 3 * h * (1 - 5 * h * (1 - 7 * h)));
+            t += (log(series * TWO_OVER_ROOT_PI / (2 * t)) - fma(t, t, log(q))) * series / (2 * t);
         }
     }
     return t;
 }
 
 __device__ double __builtin_erfinv(double x) {
-    return __builtin_copysign(__invert_erf(__builtin_fabs(x), 1 - __builtin_fabs(x)), x);
+    return copysign(__invert_erf(fabs(x), 1 - fabs(x)), x);
 }
 
 __device__ double __builtin_erfcinv(double x) {
-    return __builtin_copysign(__invert_erf(__builtin_fabs(1 - x), x > 1 ? 2 - x : x), 1 - x);
+    return copysign(__invert_erf(fabs(1 - x), x > 1 ? 2 - x : x), 1 - x);
 }
 
 // erfc(-x / sqrt(2)) / 2. In the tail, erfc magnifies the rounding of its argument t by 2t, which is made good.
 __device__ double __builtin_normcdf(double x) {
     double t = __dmul_rn(x, -0.7071067811865476);
-    double lost = __builtin_fma(x, 4.833646656726457e-17, __builtin_fma(x, -0.7071067811865476, -t));
+    double lost = fma(x, 4.833646656726457e-17, fma(x, -0.7071067811865476, -t));
     double tail = __builtin_erfc(t) / 2;
-    return t > 1 && t < 28 ? __builtin_fma(tail, -2 * t * lost, tail) : tail;
+    return t > 1 && t < 28 ? fma(tail, -2 * t * lost, tail) : tail;
 }
 
-__device__ double __builtin_normcdfinv(double p) { return -1.4142135623730951 * __builtin_erfcinv(2 * p); }
+__device__ double __builtin_normcdfinv(double p) { return 0 - 1.4142135623730951 * __builtin_erfcinv(2 * p); }
 
 // One step of Newton's method mends the two roundings.
 __device__ double __builtin_rcbrt(double x) {
     double r = 1 / __builtin_cbrt(x), square = __dmul_rn(r, r), scaled = __dmul_rn(r, x);
-    double error = __builtin_fma(-square, scaled, 1) - __builtin_fma(r, r, -square) * scaled -
-                   __builtin_fma(r, x, -scaled) * square;
-    return error == error ? __builtin_fma(r, error / 3, r) : r;
+    double error = fma(-square, scaled, 1) - fma(r, r, -square) * scaled -
+                   fma(r, x, -scaled) * square;
+    return error == error ? fma(r, error / 3, r) : r;
 }
 
-// Half away from zero. The difference is exact, where adding a half might round up.
-__device__ double __builtin_round(double x) {
-    double whole = __builtin_trunc(x);
-    return __builtin_fabs(x - whole) >= 0.5 ? whole + __builtin_copysign(1, x) : whole;
+// A sum of squares, of numbers that were multiplied by `scale` so that it neither overflows nor underflows.
+struct __scaled_squares {
+    double sum, lost, scale; // `lost` is what rounding took from the sum
+};
+
+__device__ void __add_square(__scaled_squares &squares, double x) {
+    double scaled = x * squares.scale, square = __dmul_rn(scaled, scaled), sum = squares.sum + square;
+    squares.lost += fmin(squares.sum, square) - (sum - fmax(squares.sum, square)) + fma(scaled, scaled, -square);
+    squares.sum = sum;
 }
 
-// The exponent of a finite number other than zero.
-__device__ int __exponent_of(double x) {
-    long long bits = __double_as_longlong(x) & 0x7fffffffffffffff;
-    return bits >> 52 ? (bits >> 52) - 1023 : -1011 - __clzll(bits);
+__device__ __scaled_squares __squares_of(double x, double y, double z = 0, double w = 0) {
+    double largest = fmax(fmax(fabs(x), fabs(y)), fmax(fabs(z), fabs(w)));
+    if (isinf(largest)) // which wins even over a NaN
+        return {largest, 0, 1};
+    __scaled_squares squares = {0, 0, largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1};
+    __add_square(squares, x);
+    __add_square(squares, y);
+    __add_square(squares, z);
+    __add_square(squares, w);
+    return squares;
 }
 
-__device__ double __builtin_logb(double x) {
-    return x == 0 ? -__builtin_inf() : x - x == 0 ? __exponent_of(x) : x * x;
+__device__ double __length(__scaled_squares squares) { return sqrt(squares.sum) / squares.scale; }
+
+__device__ double __inverse_length(__scaled_squares squares) {
+    double r = rsqrt(squares.sum), root = __dmul_rn(squares.sum, r);
+    double error = fma(-root, r, 1) - fma(squares.lost, r, fma(squares.sum, r, -root)) * r;
+    return (isnan(error) ? r : fma(error, r / 2, r)) * squares.scale; // one step of Newton's method
 }
 
-__device__ int ilogb(double x) { return x == 0 || x != x ? -0x7fffffff - 1 : x - x == 0 ? __exponent_of(x) : 0x7fffffff; }
-
-__device__ double frexp(double x, int *exponent) {
-    int found = x != 0 && x - x == 0 ? __exponent_of(x) + 1 : 0;
-    *exponent = found;
-    return __builtin_ldexp(x, -found);
-}
+__device__ double __builtin_hypot(double x, double y) { return __length(__squares_of(x, y)); }
 
 #undef PI
 #undef TWO_OVER_ROOT_PI

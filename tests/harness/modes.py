@@ -76,7 +76,7 @@ def through_ptxas(job: Job) -> bool:
 def nvcc_build(job: Job) -> Path:
     ptx = job.scratch / "from-nvcc.ptx"
     ours = stages.compile_at(job, "-O0").read_text(encoding="ascii")
-    ptx.write_text(toolkit.with_signatures(toolkit.nvcc_ptx(job), ours), encoding="utf-8")
+    ptx.write_text(toolkit.with_signatures(job, toolkit.nvcc_ptx(job), ours), encoding="utf-8")
     return ptx
 
 

@@ -39,22 +39,25 @@ def nvcc_ptx(job: Job) -> str:
     return cached.read_text(encoding="utf-8")
 
 
-def nvcc_name(ours: str, ptx: str) -> str | None:
-    """nvcc mangles every kernel, where minicuc keeps a plain name if it can."""
-    found = re.search(rf"(?<![\w$])({re.escape(ours)}|_Z{len(ours)}{re.escape(ours)}\w*)(?![\w$])", ptx)
-    return found.group(1) if found else None
+def by_source_name(job: Job, ptx: str) -> dict[str, str]:
+    """The PTX names of nvcc's kernels and variables: "reverse<int,4>" gives "_Z7reverseIiLi4EEvPT_"."""
+    names = re.findall(r"^[.\w ]*\.(?:entry|(?:global|const) .*?\.\w+) ([\w$]+) ?[(\[;=]", ptx, re.MULTILINE)
+    if not names:
+        return {}
+    readable = job.tools.run([job.tools.require("c++filt"), "--no-params", *names], job.scratch).stdout
+    return dict(zip(readable.replace(" ", "").splitlines(), names))
 
 
-def with_signatures(theirs: str, ours: str) -> str:
+def with_signatures(job: Job, theirs: str, ours: str) -> str:
     """nvcc's PTX with minicuc's signature comments, so that a test's arguments keep their names and types."""
-    declarations = "\n".join(re.findall(r"^\.(?!loc|file).*$", theirs, re.MULTILINE))
+    their_names = by_source_name(job, theirs)
     comments = []
     for kind, text in METADATA.findall(ours):
         item = json.loads(text)
         if kind in ("kernel", "variable"):
             item.pop("twin", None)
-            item["name"] = nvcc_name(item["name"], declarations)
-            if item["name"] is None:
+            item["name"] = their_names.get(item["source_name"].replace(" ", ""))
+            if item["name"] is None or item.get("space") == "shared":
                 continue
         comments.append(f"// minicu {kind} {json.dumps(item, separators=(',', ':'))}\n")
     return "".join(comments) + theirs

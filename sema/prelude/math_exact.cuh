@@ -1,0 +1,81 @@
+// Functions whose results are exact: roundings, exponents and remainders.
+
+// Half away from zero. The difference is exact, where adding a half might round up.
+__device__ double __builtin_round(double x) {
+    double whole = trunc(x);
+    return fabs(x - whole) >= 0.5 ? whole + copysign(1.0, x) : whole;
+}
+
+// Of a finite number other than zero.
+__device__ int __exponent_of(double x) {
+    long long bits = __double_as_longlong(x) & 0x7fffffffffffffff;
+    return bits >> 52 ? (bits >> 52) - 1023 : -1011 - __clzll(bits);
+}
+
+__device__ double __builtin_logb(double x) { return x == 0 ? -__builtin_inf() : isfinite(x) ? __exponent_of(x) : x * x; }
+
+__device__ int ilogb(double x) {
+    return x == 0 || isnan(x) ? -0x7fffffff - 1 : isinf(x) ? 0x7fffffff : __exponent_of(x);
+}
+
+// For n from -1022 to 1023.
+__device__ double __power_of_two(int n) { return __hiloint2double((n + 1023) << 20, 0); }
+
+// A step down stops 53 bits short of the subnormals, so that only the last product can round.
+__device__ double __builtin_ldexp(double x, long exponent) {
+    int n = max(min(exponent, 2200L), -2200L);
+    for (; n > 1023; n -= 1023)
+        x *= 0x1p1023;
+    for (; n < -1022; n += 969)
+        x *= 0x1p-969;
+    return x * __power_of_two(n);
+}
+
+__device__ double frexp(double x, int *exponent) {
+    int found = x != 0 && isfinite(x) ? __exponent_of(x) + 1 : 0;
+    *exponent = found;
+    return __builtin_ldexp(x, -found);
+}
+
+// The remainder of a by b, where their quotient is small enough to be off by at most one. The fma is then exact.
+__device__ double __short_remainder(double a, double b) {
+    double rest = fma(-floor(__ddiv_rn(a, b)), b, a);
+    return rest < 0 ? rest + b : rest;
+}
+
+__device__ float __short_remainder(float a, float b) {
+    float rest = fmaf(-floorf(__fdiv_rn(a, b)), b, a);
+    return rest < 0 ? rest + b : rest;
+}
+
+// Long division, 50 bits at a time.
+__device__ __noinline__ double __long_remainder(double a, double b) {
+    if (!(b > 0) || !isfinite(a))
+        return __builtin_nan("");
+    while (a >= b)
+        a = __short_remainder(a, __builtin_ldexp(b, max(__exponent_of(a) - __exponent_of(b) - 50, 0)));
+    return a;
+}
+
+__device__ double __builtin_fmod(double x, double y) {
+    double a = fabs(x), b = fabs(y);
+    return copysign(a < b ? a : a < b * 0x1p50 ? __short_remainder(a, b) : __long_remainder(a, b), x);
+}
+
+__device__ float fmodf(float x, float y) {
+    float a = fabsf(x), b = fabsf(y);
+    return copysignf(a < b ? a : a < b * 0x1p22f ? __short_remainder(a, b) : (float)__long_remainder(a, b), x);
+}
+
+// The quotient is rounded to nearest, and a tie to even: so its parity is found first, from the remainder by 2y.
+__device__ double __builtin_remainder(double x, double y) {
+    double b = fabs(y), rest = __long_remainder(fabs(x), 2 * b);
+    bool is_odd = rest >= b;
+    if (is_odd)
+        rest -= b;
+    if (rest > b - rest || (rest == b - rest && is_odd))
+        rest -= b;
+    return signbit(x) ? -rest : rest;
+}
+
+__device__ float remainderf(float x, float y) { return __builtin_remainder(x, y); }
