@@ -49,6 +49,10 @@ static void on_access(CpuObserver *self, const CpuActor *actor, const CpuAccess 
     tally_access(profiler_of(self)->tallies[actor->worker], actor, access);
 }
 
+static void on_repeat(CpuObserver *self, const CpuActor *actor, uint64_t count) {
+    tally_repeat(profiler_of(self)->tallies[actor->worker], actor, count);
+}
+
 static void destroy(CpuObserver *self) {
     arena_release(&profiler_of(self)->totals.arena);
     free(profiler_of(self));
@@ -67,6 +71,7 @@ CpuObserver *profiler_create(MinicuContext *context) {
         .instructions = on_instructions,
         .branch = on_branch,
         .access = on_access,
+        .repeat = on_repeat,
     };
     return &profiler->observer;
 }

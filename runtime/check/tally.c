@@ -168,9 +168,10 @@ static Cost cost_by_shape(AccessTally *counts, const CpuActor *actor, const CpuA
 
 void tally_access(Tally *tally, const CpuActor *actor, const CpuAccess *access) {
     MinicuTrafficKind memory = memory_of(access);
+    SiteTally *site = &tally->sites[actor->site];
+    site->latest = NULL;
     if (memory == MINICU_TRAFFIC_COUNT)
         return;
-    SiteTally *site = &tally->sites[actor->site];
     AccessTally *counts =
         site->accesses && site->accesses->memory == memory ? site->accesses : add_memory(tally, site, memory);
     if (access->is_continuation) {
@@ -179,6 +180,8 @@ void tally_access(Tally *tally, const CpuActor *actor, const CpuAccess *access) 
     }
 
     Cost cost = cost_by_shape(counts, actor, access);
+    site->latest = counts;
+    site->latest_cost = cost;
     counts->requests++;
     counts->lanes += counts->shape.lane_count;
     add_cost(counts, cost);
@@ -192,4 +195,16 @@ void tally_access(Tally *tally, const CpuActor *actor, const CpuAccess *access) 
         tally->first.origin = access->region->start + access->origin;
         memcpy(tally->first.delta, access->delta, sizeof tally->first.delta);
     }
+}
+
+void tally_repeat(Tally *tally, const CpuActor *actor, uint64_t count) {
+    const SiteTally *site = &tally->sites[actor->site];
+    AccessTally *counts = site->latest;
+    if (!counts)
+        return;
+    counts->requests += count;
+    counts->lanes += count * counts->shape.lane_count;
+    counts->transactions += count * site->latest_cost.transactions;
+    counts->ideal_transactions += count * site->latest_cost.ideal_transactions;
+    counts->distinct_addresses += count * site->latest_cost.distinct_addresses;
 }

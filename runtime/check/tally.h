@@ -30,6 +30,8 @@ typedef struct SiteTally {
     uint64_t runs_begun, lanes_begun; // how many more run this site than the one before, modulo 2^64
     uint64_t branches, divergent_branches;
     AccessTally *accesses;
+    AccessTally *latest; // where its latest request was counted
+    Cost latest_cost;
 } SiteTally;
 
 typedef struct Tally Tally;
@@ -41,6 +43,7 @@ const SiteTally *tally_site(const Tally *tally, uint32_t site);
 void tally_instructions(Tally *tally, const CpuActor *actor, uint32_t count);
 void tally_branch(Tally *tally, const CpuActor *actor, CpuLanes taken);
 void tally_access(Tally *tally, const CpuActor *actor, const CpuAccess *access);
+void tally_repeat(Tally *tally, const CpuActor *actor, uint64_t count);
 
 /* Whether `a` shows a worse request than `b`. Ties go to the lower block, so that the workers' shares do not matter. */
 static inline bool tally_is_worse(uint32_t rank, uint64_t block, const AccessTally *than) {

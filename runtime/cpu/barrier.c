@@ -102,6 +102,13 @@ static void check_same_barrier(CpuWarp *warp, const CpuGroup *group, const CpuBa
     finding->related_count = 1;
 }
 
+static bool is_arrival_observed(const CpuObservers *observers) {
+    for (uint32_t i = 0; i < observers->count; i++)
+        if (observers->items[i]->barrier_arrive)
+            return true;
+    return false;
+}
+
 /* False if the operands are bad, which is a fault. */
 static bool open_barrier(CpuWarp *warp, const CpuGroup *group, uint32_t id) {
     CpuBlock *block = warp->block;
@@ -117,7 +124,7 @@ static bool open_barrier(CpuWarp *warp, const CpuGroup *group, uint32_t id) {
         return false;
     }
     if (!(block->barriers_in_use >> id & 1)) {
-        bool is_plain = group->block->is_plain_barrier && !warp->launch->observers.count;
+        bool is_plain = group->block->is_plain_barrier && !is_arrival_observed(&warp->launch->observers);
         block->barriers_in_use |= 1U << id;
         block->barriers[id] = (CpuBarrier){.plain_block = is_plain ? group->block : NULL,
                                            .expected = threads / CPU_WARP_SIZE,

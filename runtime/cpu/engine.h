@@ -124,6 +124,12 @@ typedef struct {
     bool is_constant;
 } CpuRecent;
 
+/* What a site's last access was like, and how many more like it the observers have yet to hear of. */
+typedef struct {
+    uint64_t form, gap;
+    uint64_t count;
+} CpuRepeat;
+
 /* One host thread's part of a launch. */
 struct CpuWorker {
     CpuLaunch *launch;
@@ -142,6 +148,7 @@ struct CpuWorker {
     uint64_t blocks_done, blocks_reported;
     uint64_t clock_reads;
     uint64_t patterns;
+    CpuRepeat *repeats;            /* by site; NULL unless the observers only count */
     bool has_spun, has_progressed; /* in this pass over its blocks */
 
     VEC(CpuFault) faults;
@@ -274,6 +281,11 @@ void cpu_free_frames(CpuWarp *warp);
 /* A lane's value of up to 8 bytes in a frame. */
 uint64_t cpu_frame_read(const CpuFrame *frame, CpuSlice slice, unsigned lane);
 void cpu_frame_write(const CpuFrame *frame, CpuSlice slice, unsigned lane, uint64_t value);
+
+/* ---- observe.c: before and after a worker runs ---- */
+
+void cpu_observe_begin(CpuWorker *worker);
+void cpu_observe_end(CpuWorker *worker);
 
 /* ---- printf.c ---- */
 

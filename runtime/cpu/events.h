@@ -109,6 +109,10 @@ struct CpuObserver {
     /* A guarded `bra`, or a brx.idx, for which `taken` are those that go where the first lane goes. */
     void (*branch)(CpuObserver *self, const CpuActor *actor, CpuLanes taken);
     void (*access)(CpuObserver *self, const CpuActor *actor, const CpuAccess *access);
+    /* For an observer that only counts. If all have this, an access like its site's last may raise no event: one with
+     * the same lanes and space, and all addresses moved by one multiple of 32 bytes (of 4, in shared memory). They are
+     * told here instead, before the site's next event. Only `worker` and `site` mean anything. */
+    void (*repeat)(CpuObserver *self, const CpuActor *actor, uint64_t count);
     void (*fence)(CpuObserver *self, const CpuActor *actor);
     void (*warp_sync)(CpuObserver *self, const CpuActor *actor, const CpuWarpSync *sync);
     /* The site's mode says whether the lanes wait. A release lets go all that arrived since the last one. */

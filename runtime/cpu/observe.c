@@ -79,6 +79,61 @@ static __attribute__((noinline)) bool observe(const CpuInstruction *in, unsigned
     return true;
 }
 
-CpuLanes cpu_observe_access(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+/* ---- Accesses that repeat ---- */
+
+void cpu_observe_begin(CpuWorker *worker) {
+    const CpuObservers *observers = &worker->launch->observers;
+    bool only_count = observers->count > 0;
+    for (uint32_t i = 0; i < observers->count; i++)
+        only_count &= observers->items[i]->repeat != NULL;
+    if (only_count)
+        worker->repeats = arena_alloc_array(&worker->arena, worker->launch->event.site_count, sizeof(CpuRepeat));
+}
+
+static void tell_repeats(CpuWorker *worker, uint32_t site) {
+    uint64_t count = worker->repeats[site].count;
+    worker->repeats[site].count = 0;
+    if (count) {
+        CpuActor actor = {.worker = worker->index, .site = site};
+        CPU_NOTIFY(&worker->launch->observers, repeat, &actor, count);
+    }
+}
+
+void cpu_observe_end(CpuWorker *worker) {
+    for (uint32_t site = 0; worker->repeats && site < worker->launch->event.site_count; site++)
+        tell_repeats(worker, site);
+}
+
+/* All that its cost can depend on, for a plan of a regular shape; else a form of 0. A backing is aligned as its region
+ * is, so host addresses will do. */
+static inline CpuRepeat summarize(const CpuInstruction *in, const CpuPlan *plan, CpuLanes lanes) {
+    enum { SECTOR = 32, BANK = 4 };
+    if (plan->shape > CPU_SHAPE_SOME_RUNS)
+        return (CpuRepeat){0};
+    PtxSpace space = plan->target.region->space;
+    uint64_t gap = (uintptr_t)plan->half[1] - (uintptr_t)plan->half[0];
+    uint64_t period = space == PTX_SPACE_SHARED                            ? BANK
+                      : plan->shape == CPU_SHAPE_SAME && gap % SECTOR == 0 ? 1
+                                                                           : SECTOR;
+    uint64_t phase = ((uintptr_t)plan->half[0] + (uintptr_t)in->displacement) & (period - 1);
+    return (CpuRepeat){.form = (uint64_t)lanes << 32 | phase << 16 | space << 8 | plan->shape, .gap = gap};
+}
+
+static __attribute__((noinline)) CpuLanes raise_event(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    if (warp->worker->repeats) {
+        tell_repeats(warp->worker, in->site);
+        warp->worker->repeats[in->site] = summarize(in, CPU_PLAN(0), warp->lanes);
+    }
     return observe(in, rows, warp) ? cpu_next(in, rows, warp) : 0;
+}
+
+CpuLanes cpu_observe_access(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    if (warp->worker->repeats) {
+        CpuRepeat now = summarize(in, CPU_PLAN(0), warp->lanes), *last = &warp->worker->repeats[in->site];
+        if (now.form && now.form == last->form && now.gap == last->gap) {
+            last->count++;
+            return cpu_next(in, rows, warp);
+        }
+    }
+    return raise_event(in, rows, warp);
 }

@@ -186,9 +186,12 @@ static inline __attribute__((always_inline)) CpuLanes run_together(CpuWarp *warp
             break;
         if (is_observed && block->exit == CPU_EXIT_BRANCH)
             observe_branch(warp, block, lanes, taken);
-        if (taken && taken != lanes)
+        // The hint asks for a jump, which is predicted, and not a conditional move, which waits for the comparison.
+        const CpuBasicBlock *next = block->next;
+        if (__builtin_expect(taken == lanes, 0))
+            next = block->taken;
+        else if (taken)
             break;
-        const CpuBasicBlock *next = taken ? block->taken : block->next;
         if (next->rank <= block->rank ? fuel < 0 || warp->has_polled : next->rank >= meeting_rank)
             break;
         block = next;

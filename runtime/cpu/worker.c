@@ -192,6 +192,7 @@ static uint64_t run_resident_blocks(CpuWorker *worker) {
 void cpu_worker_run(CpuWorker *worker) {
     CpuLaunch *launch = worker->launch;
     uint64_t stall = 0;
+    cpu_observe_begin(worker);
     while (!is_stopped(launch) && (worker->resident || begin_block(worker, &worker->resident))) {
         uint64_t more = run_resident_blocks(worker);
         stall = more ? stall + more : 0;
@@ -206,6 +207,7 @@ void cpu_worker_run(CpuWorker *worker) {
         end_block(worker, &worker->resident);
     atomic_fetch_add(&launch->steps, worker->steps - worker->steps_reported);
     atomic_fetch_add(&launch->blocks_done, worker->blocks_done - worker->blocks_reported);
+    cpu_observe_end(worker);
     cpu_warp_free_spares(worker);
     cpu_block_free_spares(worker);
 }
