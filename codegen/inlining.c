@@ -11,10 +11,13 @@ enum {
     LARGEST_TRIVIAL_CALLEE = 60,    // no larger than a call, once it is optimised
 };
 
+enum { DEEPEST_INLINING = 12 }; // of calls within calls; each level copies all those below it again
+
 typedef struct Measure {
     bool is_open; // its callees are being measured, so a call of it is recursive
     bool is_recursive;
     size_t size; // with all that is inlined into it
+    unsigned depth;
 } Measure;
 
 typedef struct Planner {
@@ -29,7 +32,7 @@ static bool should_inline(LLVMValueRef callee, const Measure *measure, size_t ca
         return true;
     if (function_has_attribute(callee, "inlinehint"))
         return caller_size + measure->size <= LARGEST_FORCED_CALLER;
-    return measure->size <= LARGEST_CALLEE && caller_size + measure->size <= LARGEST_CALLER;
+    return measure->depth < DEEPEST_INLINING && measure->size <= LARGEST_CALLEE && caller_size + measure->size <= LARGEST_CALLER;
 }
 
 static const Measure *plan(Planner *planner, LLVMValueRef function) {
@@ -54,6 +57,8 @@ static const Measure *plan(Planner *planner, LLVMValueRef function) {
             LLVMAddCallSiteAttribute(instruction, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                                      build_attribute(g, "alwaysinline", 0));
             measure->size += inner->size;
+            if (measure->depth <= inner->depth)
+                measure->depth = inner->depth + 1;
         }
     }
     measure->is_open = false;
