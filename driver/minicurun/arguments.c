@@ -48,9 +48,11 @@ void arguments_spell_signature(Text *out, const MinicuKernelInfo *kernel) {
             text_printf(out, "%zu: .%s %s", i, parameter->ptx_type, parameter->name);
             continue;
         }
-        const char *type = parameter->type->spelling;
-        bool needs_space = *type && *parameter->name && type[strlen(type) - 1] != '*';
-        text_printf(out, "%s%s%s", type, needs_space ? " " : "", parameter->name);
+        // The name of a pointer to an array or a function goes inside its type: float (*m)[4]
+        const char *type = parameter->type->spelling, *inside = strstr(type, "(*)");
+        int before = inside ? (int)(inside - type) + 2 : (int)strlen(type);
+        bool needs_space = before > 0 && *parameter->name && type[before - 1] != '*';
+        text_printf(out, "%.*s%s%s%s", before, type, needs_space ? " " : "", parameter->name, type + before);
     }
     text_add_char(out, ')');
 }

@@ -42,6 +42,9 @@ static bool choose_buffer(Arguments *a, Slot *slot, const Leaf *leaf) {
         .layout = layout, .shape = arguments_launch_shape(a), .recipe = starts_empty ? RECIPE_ZEROS : RECIPE_IOTA};
     if (buffer->contents.shape.rank == 3) // a third side would be taken for channels
         buffer->contents.shape = shape_of_line(contents_count(&buffer->contents));
+    if (layout->type != element && element->size > 1) // so large that it counts as bytes
+        buffer->contents = (Contents){
+            .layout = layout, .shape = {2, {contents_count(&buffer->contents), element->size}}, .recipe = RECIPE_ZEROS};
     buffer->is_default = true;
     buffer->is_texture = is_texture;
     buffer->is_written &= !is_texture;

@@ -145,8 +145,12 @@ static bool execute(Run *run, Session *session, const Arguments *arguments, uint
     MinicuStatus status = minicu_run(session->kernel, &session->launch, &times[0]);
     if (status == MINICU_OK)
         status = session_inspect_guards(session);
-    if (retry_blames_default(run, session) || !run_check(run, status))
+    if (retry_blames_default(run, session))
         return false;
+    if (!run_check(run, status)) {
+        retry_mention_guesses(run, session);
+        return false;
+    }
     run_print_findings(run);
     if (minicu_has_errors(run->context))
         run->report.status = report_status_of_findings(run->context);

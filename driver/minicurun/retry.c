@@ -127,6 +127,19 @@ bool retry_blames_default(Run *run, const Session *session) {
     return true;
 }
 
+void retry_mention_guesses(Run *run, const Session *session) {
+    const MinicuFinding *overrun = first_overrun(run->context);
+    if (!overrun || overrun->missed_offset < 0 || !session_buffer_at(session, overrun->missed_allocation))
+        return;
+    const Arguments *arguments = session->arguments;
+    for (size_t i = 0; i < arguments->kernel->parameter_count; i++) {
+        const Slot *slot = arguments->slots.items[i];
+        if (!slot->text && slot->type->kind >= MINICU_TYPE_I16 && slot->type->kind <= MINICU_TYPE_U64)
+            run_say(run, "note: %s=%s is only a default; if it is a size, give it with --arg", slot->name,
+                    arguments_spell_default(arguments, slot));
+    }
+}
+
 bool retry_asks_for_shared(Run *run, const Arguments *arguments) {
     uint64_t shared = guess_shared(arguments);
     grow_until_it_works(run, arguments, &shared);

@@ -8,6 +8,9 @@
 /* Whether the run's findings show that a default buffer was too small. If so, the run has failed with the command. */
 bool retry_blames_default(Run *run, const Session *session);
 
+/* After an overrun of a buffer that the user sized, points out the integers that were only guessed. */
+void retry_mention_guesses(Run *run, const Session *session);
+
 /* Fails the run for the lack of --shared, with the command. Returns false. */
 bool retry_asks_for_shared(Run *run, const Arguments *arguments);
 

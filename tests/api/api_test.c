@@ -326,6 +326,14 @@ static void test_memory_is_reused(Test *t) {
     CHECK(minicu_device_free_memory(t->device, &available) == MINICU_OK && available > (4ull << 30) - 4096);
 }
 
+static void test_records_are_capped(Test *t) {
+    MinicuAddress out = allocate(t, MINICU_MEMORY_DEVICE, 4);
+    for (int i = 0; i <= MINICU_MAX_LAUNCH_RECORDS; i++)
+        takes_twin(t, out, 0);
+    CHECK(minicu_launch_record(t->context, MINICU_MAX_LAUNCH_RECORDS - 1));
+    CHECK(!minicu_launch_record(t->context, MINICU_MAX_LAUNCH_RECORDS));
+}
+
 static void test_several_devices(Test *t) {
     restart(t, "cpu-devices", "2");
     int count;
@@ -355,8 +363,8 @@ int main(int argc, char **argv) {
                                             test_own_findings,
                                             test_reset,
                                             NULL};
-    static TestFunction *const on_cpu[] = {test_fault, test_stopping, test_memory_is_reused, test_several_devices,
-                                           NULL};
+    static TestFunction *const on_cpu[] = {
+        test_fault, test_stopping, test_memory_is_reused, test_records_are_capped, test_several_devices, NULL};
     static Test test;
     FILE *file = argc == 3 ? fopen(argv[1], "rb") : NULL;
     if (!file)

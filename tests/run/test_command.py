@@ -152,6 +152,19 @@ class Reports(Case):
                 self.assertEqual(len(outcome.report["findings"]), int(code == 1))
                 self.assertLessEqual(len(outcome.stdout), 100)
 
+    def test_signatures_that_make_no_sense(self) -> None:
+        deep: dict[str, object] = {"kind": "f32"}
+        for _ in range(65):
+            deep = {"kind": "pointer", "to": deep}
+        itself = {"kind": "struct", "id": 0}
+        struct = {"id": 0, "size": 8, "fields": [{"name": "self", "offset": 0, "type": itself}]}
+        for kind in (deep, itself, {"kind": "i32"}, {"kind": "array", "of": {"kind": "i64"}, "length": 1 << 62}, None):
+            kernel = {"name": "k", "params": [{"name": "p", "type": kind}]}
+            ptx = f"// minicu struct {json.dumps(struct)}\n// minicu kernel {json.dumps(kernel)}\n"
+            ptx += ".version 6.4\n.target sm_60\n.address_size 64\n.entry k(.param .u64 p) { ret; }\n"
+            outcome = self.minicurun(self.write("odd.ptx", ptx), "--list-kernels", says="odd.ptx:2: warning: ")
+            self.assertEqual(outcome.stdout, "k(0: .u64 p)\n")
+
     def test_ptx_past_the_size_limit(self) -> None:
         with open(self.folder / "large.ptx", "wb") as file:
             file.truncate((256 << 20) + 1)
