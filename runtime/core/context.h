@@ -82,7 +82,7 @@ MinicuStatus context_unlock(MinicuContext *context, MinicuStatus status);
 /* Seconds on a clock that never goes back. */
 double context_now(void);
 
-void options_set_defaults(MinicuOptions *options);
+void options_set_defaults(MinicuOptions *values);
 
 /* Closes every device, with all that it holds, and unloads the driver. */
 void devices_close(MinicuContext *context);

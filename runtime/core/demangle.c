@@ -10,12 +10,12 @@ typedef struct Demangler {
     Text out;
 } Demangler;
 
-static const char *const builtin_types['z' - 'a' + 1] = {
-    ['a' - 'a'] = "signed char",   ['b' - 'a'] = "bool",         ['c' - 'a'] = "char",
-    ['d' - 'a'] = "double",        ['f' - 'a'] = "float",        ['h' - 'a'] = "unsigned char",
-    ['i' - 'a'] = "int",           ['j' - 'a'] = "unsigned int", ['l' - 'a'] = "long",
-    ['m' - 'a'] = "unsigned long", ['s' - 'a'] = "short",        ['t' - 'a'] = "unsigned short",
-    ['v' - 'a'] = "void",          ['x' - 'a'] = "long long",    ['y' - 'a'] = "unsigned long long",
+static const char *const builtin_types['z' + 1] = {
+    ['a'] = "signed char",   ['b'] = "bool",         ['c'] = "char",
+    ['d'] = "double",        ['f'] = "float",        ['h'] = "unsigned char",
+    ['i'] = "int",           ['j'] = "unsigned int", ['l'] = "long",
+    ['m'] = "unsigned long", ['s'] = "short",        ['t'] = "unsigned short",
+    ['v'] = "void",          ['x'] = "long long",    ['y'] = "unsigned long long",
 };
 
 static bool take(Demangler *d, char letter) {
@@ -30,7 +30,7 @@ static size_t count_digits(const char *text) {
 }
 
 static const char *take_builtin_type(Demangler *d) {
-    const char *type = *d->next >= 'a' && *d->next <= 'z' ? builtin_types[*d->next - 'a'] : NULL;
+    const char *type = *d->next >= 'a' && *d->next <= 'z' ? builtin_types[(unsigned char)*d->next] : NULL;
     d->next += type != NULL;
     return type;
 }

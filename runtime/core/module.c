@@ -141,22 +141,27 @@ static MinicuStatus load(MinicuModule *module) {
     return module->device->ops->load_module(module->device, module, module->ptx, module->length, &module->loaded);
 }
 
-MinicuStatus minicu_module_load(MinicuDevice *device, const char *name, const char *ptx, size_t length,
-                                MinicuModule **loaded) {
-    MinicuContext *context = device->context;
-    context_lock(context);
-    MinicuModule *module = arena_alloc(&context->arena, sizeof *module);
-    module->device = device;
-    module->arena = &context->arena;
-    module->info = (MinicuModuleInfo){.name = arena_strdup(module->arena, name), .optimization = -1};
+static MinicuModule *make_module(MinicuDevice *device, const char *name, const char *ptx, size_t length) {
+    Arena *arena = &device->context->arena;
     while (length > 0 && ptx[length - 1] == '\0') // NVRTC and sizeof both count the NUL
         length--;
-    module->ptx = arena_strndup(module->arena, ptx, length);
-    module->length = length;
-    MinicuStatus status = load(module);
+    MinicuModule module = {.info = {.name = arena_strdup(arena, name), .optimization = -1},
+                           .device = device,
+                           .arena = arena,
+                           .ptx = arena_strndup(arena, ptx, length),
+                           .length = length};
+    return arena_copy(arena, &module, sizeof module);
+}
+
+MinicuStatus minicu_module_load(MinicuDevice *device, const char *name, const char *ptx, size_t length,
+                                MinicuModule **module) {
+    MinicuContext *context = device->context;
+    context_lock(context);
+    MinicuModule *made = make_module(device, name, ptx, length);
+    MinicuStatus status = load(made);
     if (status == MINICU_OK)
-        VEC_PUSH(&context->arena, &context->modules, module);
-    *loaded = status == MINICU_OK ? module : NULL;
+        VEC_PUSH(&context->arena, &context->modules, made);
+    *module = status == MINICU_OK ? made : NULL;
     return context_unlock(context, status);
 }
 
@@ -229,16 +234,16 @@ static MinicuStatus place_variable(MinicuModule *module, Variable *variable) {
     return MINICU_OK;
 }
 
-MinicuStatus minicu_variable_address(MinicuModule *module, const MinicuVariable *info, MinicuAddress *address) {
+MinicuStatus minicu_variable_address(MinicuModule *module, const MinicuVariable *variable, MinicuAddress *address) {
     MinicuContext *context = module->device->context;
-    Variable *variable = map_get(&module->variables_by_name, info->name);
+    Variable *own = map_get(&module->variables_by_name, variable->name);
     *address = 0;
-    if (!variable || !module_variable_has_address(variable))
-        return context_fail(context, MINICU_ERROR_ARGUMENT, "the host cannot reach '%s'", info->source_name);
+    if (!own || !module_variable_has_address(own))
+        return context_fail(context, MINICU_ERROR_ARGUMENT, "the host cannot reach '%s'", variable->source_name);
     context_lock(context);
-    MinicuStatus status = place_variable(module, variable);
+    MinicuStatus status = place_variable(module, own);
     if (status == MINICU_OK)
-        *address = variable->address;
+        *address = own->address;
     return context_unlock(context, status);
 }
 
