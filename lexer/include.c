@@ -118,7 +118,6 @@ static void enter(Preprocessor *pp, Span directive, const char *path) {
     } else if ((pp->bytes_read += source_file(pp->c, file)->size) > MAX_UNIT_SIZE) {
         preprocess_stop_at_limit(pp, directive, "the included files have too many bytes", MAX_UNIT_SIZE);
     } else {
-        source_file(pp->c, file)->included_from = directive;
         input_push(pp, file, false);
     }
 }

@@ -203,7 +203,8 @@ CURLY_QUOTE \xe2\x80[\x9c\x9d]
 "'"([^'\\\n]|\\.)*                      |
 \"([^"\\\n]|\\.)*                       |
 {CURLY_QUOTE}[^\xe2"\n]*({CURLY_QUOTE}|\") |
-\x93[^\x94\n]*\x94|\x91\\?[ -~]\x92    |
+\x93[^\x93\x94\n]*\x94                  |
+\x91\\?[ -~]\x92                        |
 \xe2\x80[\x98\x99]\\?[ -~]\xe2\x80\x99  |
 [\xc0-\xff]{TAIL}{1,3}|.                return TOKEN_STRAY;
 

@@ -36,12 +36,20 @@ static bool paste(Substitution *s, const Token *right) {
     return true;
 }
 
+/* A long token counts as several, since later stages copy its text for each use. */
+static size_t weight(TokenRange tokens) {
+    size_t total = 0;
+    for (const Token *token = tokens.begin; token < tokens.end; token++)
+        total += 1 + strlen(token->text) / sizeof *token;
+    return total;
+}
+
 /* Adds `tokens` in the place of the body's token `original`. */
 static void add(Substitution *s, const Token *original, TokenRange tokens) {
     bool is_empty = tokens.begin == tokens.end, pastes = s->is_pasting && !s->last_was_empty;
     s->last_was_empty = is_empty && !pastes;
     s->is_pasting = false;
-    if (is_empty || !expand_charge(s->pp, s->use, (size_t)(tokens.end - tokens.begin)))
+    if (is_empty || !expand_charge(s->pp, s->use, weight(tokens)))
         return;
     for (const Token *token = tokens.begin + (pastes && paste(s, tokens.begin)); token < tokens.end; token++) {
         Token copy = *token;

@@ -102,7 +102,7 @@ typedef enum AstExprKind {
     AST_EXPR_BRACES,      // {`items`}
     AST_EXPR_PARENTHESES, // (`items`) as an initializer: `dim3 g(4, 4);`. Those that group leave no node.
     AST_EXPR_DESIGNATED,  // .`name` = lhs, as an item of braces
-    AST_EXPR_UNSUPPORTED, // a lambda, `new`, `asm`, a launch; sema reports `message` if device code needs it
+    AST_EXPR_UNSUPPORTED, // all that is left of a body with a lambda or the like; `message`, if device code needs it
     AST_EXPR_ERROR,       // a mistake that has been reported
 } AstExprKind;
 

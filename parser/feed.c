@@ -87,6 +87,7 @@ static void feed_brace(Parser *p) {
         feed_members(p);
     } else if (p->at == p->piece->body && feed_accepts(p, SYMBOL_BODY_OPEN)) {
         open_bracket(p, SYMBOL_BODY_OPEN, BRACKET_BLOCK);
+        p->at = p->skips_body ? p->piece->tokens.end - 1 : p->at;
     } else if (p->last_symbol == SYMBOL_RPAREN &&
                feed_accepts(p, SYMBOL_BODY_OPEN) != feed_accepts(p, SYMBOL_INIT_OPEN)) {
         parser_error(p, p->at->span, "a function cannot be defined within another; is a '}' missing before it?");
@@ -190,8 +191,9 @@ static void feed_attributes(Parser *p, const Token *open) {
 /* nvcc too ignores the pragma where no loop follows. */
 static void feed_unroll(Parser *p) {
     const Token *after = p->at;
-    while (after < p->piece->tokens.end && (after++)->kind != TOKEN_PRAGMA_END)
-        continue;
+    while (after->kind != TOKEN_PRAGMA_END && after + 1 < p->piece->tokens.end)
+        after++;
+    after++;
     bool precedes_loop = after->kind == TOKEN_FOR || after->kind == TOKEN_WHILE || after->kind == TOKEN_DO;
     if (precedes_loop)
         take(p, SYMBOL_UNROLL);

@@ -66,6 +66,7 @@ TokenKind split_misspelt_qualifier(const Token *token) {
 
 /* The token after the `)` or `]`. If that is missing, the first `{`, or `;` that ends a line, instead. */
 static const Token *skip_parentheses(const Token *open, const Token *end) {
+    enum { DEEPEST = 256 }; // so that a long run of `(` is not searched again from each
     const Token *first_brace = NULL, *token = open;
     for (size_t depth = 0, braces = 0; token < end && token->kind != TOKEN_GLOBAL; token++) {
         if (token->kind == TOKEN_LBRACE && braces++ == 0 && !first_brace)
@@ -76,6 +77,8 @@ static const Token *skip_parentheses(const Token *open, const Token *end) {
         depth += token->kind == open->kind;
         if (token->kind == open->kind + 1 && --depth == 0)
             return token + 1;
+        if (depth > DEEPEST)
+            break;
     }
     return first_brace ? first_brace : token;
 }

@@ -1,6 +1,7 @@
 /* Parsing one piece, and what becomes of its problems. */
 #include "parser/state.h"
 
+#include "parser/build.h"
 #include "parser/feed.h"
 
 static bool defer(Parser *p, Span span, const char *message) {
@@ -69,18 +70,42 @@ static void refuse_by_shape(Parser *p) {
     }
 }
 
+AstDecl *parser_mark_on_demand(AstDecl *decl) {
+    decl->is_on_demand = true;
+    AstDecl *inner = decl->kind == AST_DECL_EXTERN_C ? decl->members.items[0] : decl->inner;
+    return inner ? parser_mark_on_demand(inner) : decl;
+}
+
+/* A function whose body has a deferred problem keeps its signature, so that its other overloads stay usable. The
+ * problem becomes its only statement. `p` is a parser that has not started. */
+static AstDecl *parse_signature(Parser *p, const AstDecl *problem) {
+    p->skips_body = true;
+    feed_piece(p);
+    if (p->is_abandoned)
+        return NULL;
+    AstExpr *refusal = build_expr(p, problem->span, AST_EXPR_UNSUPPORTED, NULL, NULL);
+    refusal->message = problem->message;
+    AstStmt *body = parser_mark_on_demand(p->result)->body;
+    VEC_PUSH(&p->c->arena, &body->statements, build_statement(p, problem->span, AST_STMT_EXPRESSION, refusal, NULL));
+    return p->result;
+}
+
 AstDecl *parser_parse_piece(Parser *p) {
-    NameScope *scope = p->scope;
+    Parser fresh = *p;
     refuse_by_shape(p);
     if (!p->is_abandoned)
         feed_piece(p);
     if (!p->is_abandoned)
         return p->result;
+    assert(p->deferred || diag_error_count(p->c) > 0);
 
     // A constructor's name is its class's, which must stay a type.
-    AstDecl *decl = parser_list_names(p->unit, p->record_name ? NULL : scope, p->piece, AST_DECL_ERROR);
+    AstDecl *names = parser_list_names(p->unit, p->record_name ? NULL : fresh.scope, p->piece, AST_DECL_ERROR);
     if (!p->deferred)
-        return decl;
-    p->deferred->names = decl->names;
-    return p->deferred;
+        return names;
+    p->deferred->names = names->names;
+    bool is_in_body = p->brackets.count && p->brackets.items[0].role == BRACKET_BLOCK &&
+                      p->piece->tokens.end[-1].kind == TOKEN_RBRACE;
+    AstDecl *function = is_in_body ? parse_signature(&fresh, p->deferred) : NULL;
+    return function ? function : p->deferred;
 }

@@ -16,7 +16,7 @@ typedef struct Unit {
 } Unit;
 
 /* Host code may hold anything, and a header may hold much that no kernel uses. So a problem there is not reported. It
- * is left in the tree, as an AST_DECL_UNSUPPORTED, for sema to report if device code needs that declaration. */
+ * is left in the tree, for sema to report if device code needs that declaration. */
 typedef enum Patience { REPORTS_ALL, DEFERS_UNSUPPORTED, DEFERS_ALL } Patience;
 
 typedef enum BracketRole {
@@ -43,6 +43,7 @@ struct Parser {
     const char *record_name; // of the class that the piece is a member of: "" if it has none, NULL outside classes
     unsigned record_depth;
     Patience patience;
+    bool skips_body; // of the function, which is read as `{}`
 
     struct grammar_pstate *grammar;
     const Token *at; // the next token to feed
@@ -69,6 +70,9 @@ void parser_stop_at_limit(Parser *p, Span span, const char *what, size_t limit);
 /* Parses `p->piece` with the grammar. If that fails, the result is an AST_DECL_ERROR or an AST_DECL_UNSUPPORTED that
  * lists the piece's names. NULL for a lone `;`. */
 AstDecl *parser_parse_piece(Parser *p);
+
+/* Sets `is_on_demand`, also within a template or an `extern "C"`. Returns the innermost declaration. */
+AstDecl *parser_mark_on_demand(AstDecl *decl);
 
 /* A declaration of `kind` that only lists the names of `piece`, which also enter `scope`. */
 AstDecl *parser_list_names(Unit *unit, NameScope *scope, const Piece *piece, AstDeclKind kind);

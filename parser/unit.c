@@ -66,11 +66,6 @@ static void open_level(Reader *r, const Piece *piece) {
     VEC_PUSH(&p.c->arena, &r->levels, level);
 }
 
-static void mark_on_demand(AstDecl *decl) {
-    for (; decl; decl = decl->kind == AST_DECL_EXTERN_C ? decl->members.items[0] : decl->inner)
-        decl->is_on_demand = true;
-}
-
 static AstDecl *parse(Reader *r, const Piece *piece, Treatment treatment) {
     Parser p = parser_for(r, piece);
     if (treatment == TREAT_HOST_FUNCTION)
@@ -94,8 +89,8 @@ static void read_pieces(Reader *r, PieceVec pieces, const Treatment *treatments)
             r->levels.count--;
         } else if (!treatments || treatments[i] != TREAT_SKIP) {
             AstDecl *decl = parse(r, piece, treatments ? treatments[i] : TREAT_PARSE);
-            if (!treatments || treatments[i] != TREAT_PARSE)
-                mark_on_demand(decl);
+            if (decl && (!treatments || treatments[i] != TREAT_PARSE))
+                parser_mark_on_demand(decl);
             add(r, r->levels.items[r->levels.count - 1].decls, decl);
         }
     }

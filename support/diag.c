@@ -3,7 +3,7 @@
 
 #include "support/compilation.h"
 
-enum { MAX_SHOWN_DIAGNOSTICS = 1000, MAX_SHOWN_EXPANSIONS = 4 };
+enum { MAX_SHOWN_DIAGNOSTICS = 1000, MAX_SHOWN_EXPANSIONS = 4, FURTHEST_SHOWN_COLUMN = 1000000 };
 
 static const char *const warning_names[WARNING_COUNT] = {
     [WARNING_DIVERGENT_BARRIER] = "divergent-barrier",
@@ -45,7 +45,7 @@ static void show(Compilation *c, DiagnosticKind kind, Severity severity, Span sp
     Text text = {.arena = &c->arena};
     bool color = excerpt_wants_color(stderr);
     excerpt_heading(&text, color, at.path ? at.path : "minicuc", at.line, at.column, severity, message);
-    if (span.file) {
+    if (span.file && at.column <= FURTHEST_SHOWN_COLUMN) {
         const SourceFile *file = source_file(c, span.file);
         size_t width = encoding_count_chars(file->encoding, file->text + span.begin, span.end - span.begin);
         excerpt_line(&text, color, source_line_text(c, span), at.line, at.column, (uint32_t)width);

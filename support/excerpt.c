@@ -80,8 +80,16 @@ void excerpt_heading(Text *out, bool color, const char *file, uint32_t line, uin
     text_add_char(out, '\n');
 }
 
+/* The bytes of the line, but of a huge one only enough to hold more than `characters`. */
+static size_t line_size(const char *text, size_t characters) {
+    size_t size = 0;
+    for (size_t i = 0; i <= 2 * characters && text[size] && text[size] != '\n' && text[size] != '\r'; i++)
+        size += encoding_char_size(ENCODING_UTF8, text + size);
+    return size;
+}
+
 void excerpt_line(Text *out, bool color, const char *line_text, uint32_t line, uint32_t column, uint32_t width) {
-    size_t size = strcspn(line_text, "\r\n");
+    size_t size = line_size(line_text, (size_t)column + SHOWN_CHARACTERS);
     Encoding encoding = encoding_guess(line_text, size);
     size_t count = encoding_count_chars(encoding, line_text, size);
     size_t caret = column == 0 ? 0 : column - 1 < count ? column - 1 : count;

@@ -36,7 +36,6 @@ typedef struct SourceFile {
     Encoding encoding;
     bool is_prelude;
     bool is_on_disk;
-    Span included_from;
     VEC(uint32_t) line_starts; // filled when a place in the file is first asked for
     VEC(LineMark) line_marks;
 } SourceFile;

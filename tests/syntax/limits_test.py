@@ -59,7 +59,12 @@ class Limits(unittest.TestCase):
     def test_macro_expansion(self) -> None:
         self.refuses("this macro expands to too many tokens", doubling_macros(60) + "M60")
         self.refuses("the program's macros expand to too many tokens", doubling_macros(15) + "M15\n" * 100)
-        self.refuses("this macro expands to too many tokens", "#define J(x) x##x\n#define D(x) J(x)\n" + "D(" * 60 + "a" + ")" * 60)
+
+    def test_long_tokens_count_as_many(self) -> None:
+        pasted = "#define J(x) x##x\n#define D(x) J(x)\n" + "D(" * 60 + "a" + ")" * 60
+        copied = '#define x "' + "a" * MIB + '"\n' + doubling_macros(15) + "M15"
+        for source in (pasted, copied):
+            self.refuses("this macro expands to too many tokens", source)
 
     def test_macro_depth(self) -> None:
         self.accepts(macro_chain(200))
