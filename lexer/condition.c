@@ -200,7 +200,9 @@ static Value conditional_expression(Evaluator *e) {
 
 bool condition_evaluate(Preprocessor *pp, Span directive, TokenRange tokens) {
     size_t errors = diag_error_count(pp->c);
+    pp->is_in_condition = true;
     Evaluator e = {.pp = pp, .directive = directive, .rest = token_range(expand_list(pp, tokens))};
+    pp->is_in_condition = false;
     e.has_failed = diag_error_count(pp->c) > errors;
     Value value = conditional_expression(&e);
     if (peek(&e) != TOKEN_END)

@@ -163,9 +163,9 @@ Token expand_next(Preprocessor *pp) {
     for (bool follows_space = false;;) {
         Token token = next_unexpanded(pp);
         token.follows_space |= follows_space; // that of a macro that expanded to nothing
-        if (pp->condition && token_is(&token, "defined"))
+        if (pp->is_in_condition && token_is(&token, "defined"))
             return read_defined(pp, token.span);
-        if (pp->condition && token_is(&token, "__has_include"))
+        if (pp->is_in_condition && token_is(&token, "__has_include"))
             return read_has_include(pp, token.span);
         Macro *macro = macro_to_expand(pp, &token);
         if (macro && !pp->contexts.count)

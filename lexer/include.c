@@ -133,10 +133,8 @@ void include_header(Preprocessor *pp, Span directive, TokenRange operand) {
     }
     bool is_known = standard_include(pp, header.name);
     bool is_system = is_known || !header.is_quoted || is_system_header(pp, header.name);
-    if (is_known || (is_system && pp->options->has_host_code)) {
-        VEC_PUSH(&pp->c->arena, &pp->out->skipped_headers, header.name);
+    if (is_known || (is_system && pp->options->has_host_code))
         return;
-    }
     if (is_system)
         diag_unsupported(pp->c, directive, "the header '%s' is not supported in device code", header.name);
     else

@@ -76,18 +76,10 @@ static const Token *macro_name(Preprocessor *pp, const Directive *d) {
 }
 
 static bool decide(Preprocessor *pp, const Directive *d) {
-    Conditional conditional = {.span = d->span};
-    pp->condition = &conditional;
-    if (strstr(d->name->text, "def")) {
-        const Token *name = macro_name(pp, d);
-        conditional.is_taken = name && macro_is_defined(pp, name) != token_is(d->name, "ifndef");
-    } else {
-        conditional.is_taken = condition_evaluate(pp, d->span, d->operands);
-    }
-    pp->condition = NULL;
-    if (!current_input(pp)->is_system)
-        VEC_PUSH(&pp->c->arena, &pp->out->conditionals, conditional);
-    return conditional.is_taken;
+    if (token_is(d->name, "if") || token_is(d->name, "elif"))
+        return condition_evaluate(pp, d->span, d->operands);
+    const Token *name = macro_name(pp, d);
+    return name && macro_is_defined(pp, name) == token_is(d->name, "ifdef");
 }
 
 static void obey_if(Preprocessor *pp, const Directive *d) {

@@ -105,10 +105,6 @@ Macro *macro_define_lazily(Preprocessor *pp, const char *definition) {
 
 Macro *macro_find(Preprocessor *pp, const char *name) {
     Macro *macro = map_get(&pp->macros, name);
-    if (pp->condition && strcmp(name, "__CUDA_ARCH__") == 0)
-        pp->condition->depends_on_arch = true;
-    else if (pp->condition && !macro)
-        VEC_PUSH(&pp->c->arena, &pp->condition->undefined_names, name);
     if (macro && macro->unread) {
         macro->name = name;
         read_definition(pp, macro, token_range(scanner_scan_text(pp->c, &pp->c->arena, macro->unread, (Span){0})));

@@ -36,20 +36,9 @@ typedef struct PreprocessOptions {
     const char *appended_text;
 } PreprocessOptions;
 
-/* How one #if, #ifdef, #ifndef or #elif was decided. Those within skipped text are not listed, nor is an #elif after
- * a branch that was taken. */
-typedef struct Conditional {
-    Span span; // from the `#` to the end of the condition
-    bool is_taken;
-    bool depends_on_arch;              // it looked at __CUDA_ARCH__, perhaps through other macros
-    VEC(const char *) undefined_names; // the names that it looked at and that were not macros
-} Conditional;
-
 typedef struct Preprocessed {
-    TokenVec tokens; // the last is a TOKEN_END
-    VEC(Conditional) conditionals;
-    VEC(const char *) skipped_headers; // system headers that were not read, known or not, as in "stdio.h"
-    bool is_complete;                  // false after a missing header or a limit, when parsing would only mislead
+    TokenVec tokens;  // the last is a TOKEN_END
+    bool is_complete; // false after a missing header or a limit, when parsing would only mislead
 } Preprocessed;
 
 /* Preprocesses `file`, from source_open. Mistakes are reported as diagnostics. The files that were read are in

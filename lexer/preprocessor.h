@@ -69,7 +69,7 @@ typedef struct Preprocessor {
     Token put_back; // read in search of a `(`; or a TOKEN_END
     size_t tokens_made, tokens_made_before_use;
     unsigned counter;
-    Conditional *condition; // the one that is being evaluated, or NULL
+    bool is_in_condition; // so `defined` is an operator
 
     uint8_t pack;
     VEC(uint8_t) saved_packs;
@@ -127,7 +127,7 @@ void macro_define(Preprocessor *pp, Span directive, TokenRange definition, bool 
 /* Defines a macro from text such as "MAX(a, b) ...", which must outlive the compilation and is read only if needed. */
 Macro *macro_define_lazily(Preprocessor *pp, const char *definition);
 
-/* The macro called `name`, or NULL. A conditional that is being evaluated notes the question. */
+/* The macro called `name`, or NULL. */
 Macro *macro_find(Preprocessor *pp, const char *name);
 
 /* `defined name`. */

@@ -31,12 +31,29 @@ bool select_is_mention(const Token *token, TokenRange within) {
     return token[-1].kind != TOKEN_DOT && (token[-1].kind != TOKEN_ARROW || is_result_type);
 }
 
+static void mention(Selector *s, const char *name) {
+    if (!map_get(&s->is_mentioned, name)) {
+        map_put(&s->c->arena, &s->is_mentioned, name, s);
+        VEC_PUSH(&s->c->arena, &s->selection.names, name);
+    }
+}
+
+/* With no `.x` after it, such a name is a value of the prelude's type dim3 or uint3. */
+static bool is_whole_index(const Token *token) {
+    static const char *const names[] = {"threadIdx", "blockIdx", "blockDim", "gridDim"};
+    for (size_t i = 0; i < COUNT_OF(names) && token[1].kind != TOKEN_DOT; i++)
+        if (token->text[0] == names[i][0] && strcmp(token->text, names[i]) == 0)
+            return true;
+    return false;
+}
+
 static void mention_all(Selector *s, TokenRange tokens) {
     for (const Token *token = tokens.begin; token < tokens.end; token++) {
-        if (select_is_mention(token, tokens) && !map_get(&s->is_mentioned, token->text)) {
-            map_put(&s->c->arena, &s->is_mentioned, token->text, s);
-            VEC_PUSH(&s->c->arena, &s->selection.names, token->text);
-        }
+        if (!select_is_mention(token, tokens))
+            continue;
+        mention(s, token->text);
+        if (is_whole_index(token))
+            mention(s, "dim3"); // which names uint3
     }
 }
 

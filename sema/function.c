@@ -178,7 +178,7 @@ void function_require(Sema *s, Function *function) {
         function->source->is_offered = true;
         VEC_PUSH(s->arena, &s->kernels, function);
     }
-    if (function->source->definition.decl)
+    if (function->source->definition.decl && !function->source->definition.decl->is_on_demand)
         VEC_PUSH(s->arena, &s->waiting, function);
 }
 

@@ -13,5 +13,6 @@ struct Named {
 
 __global__ void k(Named *named) {
     Stack<int> stack;
-    used();
 }
+
+__global__ void caller() { used(); }
