@@ -46,9 +46,8 @@ static void add_finding(Text *json, const Diagnostic *diagnostic, size_t note_co
     text_add(json, "]}");
 }
 
-void session_record_error(Session *session, const char *path, uint32_t line, uint32_t column, const char *message) {
-    Diagnostic error = {
-        .kind = DIAGNOSTIC_ERROR, .severity = SEVERITY_ERROR, .location = {path, line, column}, .message = message};
+void session_record_error(Session *session, DiagnosticKind kind, Location location, const char *message) {
+    Diagnostic error = {.kind = kind, .severity = SEVERITY_ERROR, .location = location, .message = message};
     add_finding(&session->findings, &error, 0);
 }
 

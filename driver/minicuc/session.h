@@ -15,8 +15,8 @@ typedef struct Session {
 ExitCode session_fail(Session *session, ExitCode code, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Notes an error for --diagnostics-json that has already been printed, such as one from the host's compiler.
- * `path` may be NULL, and `line` and `column` 0. */
-void session_record_error(Session *session, const char *path, uint32_t line, uint32_t column, const char *message);
+ * `location` may be zeroed. */
+void session_record_error(Session *session, DiagnosticKind kind, Location location, const char *message);
 
 /* The same for all that a compilation has reported. */
 void session_record_diagnostics(Session *session, const Diagnostics *diagnostics);

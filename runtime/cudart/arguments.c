@@ -19,19 +19,48 @@ static void note_stray(Inspection *inspection, MinicuAddress address) {
     VEC_PUSH(&call->runtime->arena, &call->device->strays, stray);
 }
 
-/* `is_member`: it lies within a struct, of which the signature does not say how each pointer is used. */
-static void inspect_pointer(Inspection *inspection, MinicuAddress address, bool is_member) {
-    Runtime *runtime = inspection->call->runtime;
-    MinicuAccess access = inspection->parameter->access;
-    MinicuAllocationInfo allocation;
-    if (address == 0 || (!is_member && access == MINICU_ACCESS_NONE))
-        return;
-    if (!minicu_find_allocation(runtime->context, address, &allocation) || allocation.is_freed) {
-        note_stray(inspection, address);
-    } else if (!is_member && allocation.kind == MINICU_MEMORY_MANAGED && minicu_options(runtime->context)->check) {
-        faults_add_guard(runtime, (Guard){allocation, inspection->kernel->source_name, inspection->parameter->name,
-                                          inspection->call->place, access != MINICU_ACCESS_READ});
+static uint64_t fingerprint_of(const MinicuAllocationInfo *allocation) {
+    const unsigned char *bytes = pointer_to(allocation->address);
+    uint64_t hash = 0;
+    for (uint64_t i = 0, word; i < allocation->size; i += sizeof word) {
+        word = 0;
+        memcpy(&word, bytes + i, allocation->size - i < sizeof word ? allocation->size - i : sizeof word);
+        hash = (hash ^ hash >> 29 ^ word) * UINT64_C(0x9e3779b97f4a7c15);
     }
+    return hash;
+}
+
+/* A signature says how a kernel uses its pointer parameters. Any other memory is watched for a change. */
+static void guard_managed(const Inspection *inspection, MinicuAllocationInfo allocation, const char *name,
+                          bool has_signature) {
+    Runtime *runtime = inspection->call->runtime;
+    if (allocation.kind != MINICU_MEMORY_MANAGED || !minicu_options(runtime->context)->check)
+        return;
+    Guard guard = {allocation, inspection->kernel->source_name, name, inspection->call->place, true, 0};
+    if (has_signature && inspection->parameter->access != MINICU_ACCESS_READ_WRITE) {
+        guard.is_written = inspection->parameter->access != MINICU_ACCESS_READ;
+        faults_add_guard(runtime, guard);
+    } else { // READ_WRITE is also what a signature says where it does not know
+        guard.fingerprint = fingerprint_of(&allocation);
+        VEC_PUSH(&runtime->arena, &runtime->watched, guard);
+    }
+}
+
+void arguments_guard_written(Runtime *runtime) {
+    for (size_t i = 0; i < runtime->watched.count; i++)
+        if (runtime->watched.items[i].fingerprint != fingerprint_of(&runtime->watched.items[i].allocation))
+            faults_add_guard(runtime, runtime->watched.items[i]);
+    runtime->watched.count = 0;
+}
+
+static void inspect_pointer(Inspection *inspection, MinicuAddress address, bool is_member) {
+    MinicuAllocationInfo allocation;
+    if (address == 0 || (!is_member && inspection->parameter->access == MINICU_ACCESS_NONE))
+        return;
+    if (minicu_find_allocation(inspection->call->runtime->context, address, &allocation) && !allocation.is_freed)
+        guard_managed(inspection, allocation, inspection->parameter->name, !is_member);
+    else
+        note_stray(inspection, address);
 }
 
 static void inspect_value(Inspection *inspection, const MinicuType *type, const char *bytes, bool is_member) {
@@ -51,6 +80,13 @@ void arguments_inspect(Call *call, const MinicuKernelInfo *kernel, void *const *
         inspection.parameter = kernel->parameters[i];
         if (inspection.parameter->type)
             inspect_value(&inspection, inspection.parameter->type, arguments[i], false);
+    }
+    const Runtime *runtime = call->runtime;
+    for (size_t i = 0; i < runtime->symbols.count; i++) {
+        const Symbol *symbol = &runtime->symbols.items[i];
+        MinicuAllocationInfo allocation;
+        if (symbol->is_managed && minicu_find_allocation(runtime->context, address_of(symbol->shadow), &allocation))
+            guard_managed(&inspection, allocation, symbol->name, false);
     }
 }
 

@@ -42,7 +42,7 @@ static bool check_side(Call *call, const Side *side, size_t bytes) {
                                 "the %s of %s is the device variable '%s', whose address the host does not have; use "
                                 "cudaMemcpyToSymbol, cudaMemcpyFromSymbol or cudaGetSymbolAddress",
                                 side->role, function, symbol->name);
-        if (!faults_is_readable(address_of(side->pointer)))
+        if (side->should_be_on_device && !faults_is_readable(address_of(side->pointer)))
             return call_mistake(call, error, NULL,
                                 "the %s of %s, %p, is in no allocation: it was never set, or is past the end of one",
                                 side->role, function, side->pointer);

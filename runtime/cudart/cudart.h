@@ -36,6 +36,7 @@ typedef struct Device {
     MinicuDevice *core;
     const MinicuDeviceInfo *info;
     uint64_t resets;
+    bool is_busy;              // it has had a launch since the last wait
     cudaError_t fault;         // of a kernel; it lasts until a reset
     bool fault_is_known;       // to the program, which learns of it only when it waits for the device
     VEC(StrayArgument) strays; // of the latest launch that had any, since the last wait
@@ -87,7 +88,8 @@ typedef struct Guard {
     MinicuAllocationInfo allocation;
     const char *kernel, *name;
     MinicuPlace launch;
-    bool is_written; // by the kernel, so that the host may not even read it
+    bool is_written;      // by the kernel, so that the host may not even read it
+    uint64_t fingerprint; // of its bytes before the launch, where only a change tells that the kernel writes them
 } Guard;
 
 typedef struct Runtime {
@@ -107,6 +109,7 @@ typedef struct Runtime {
     MinicuPlace output_launch; // the first launch that added to it
     VEC(UnreadLaunch) unread;
     VEC(Guard) guards;
+    VEC(Guard) watched; // during a launch
     uint64_t launches;
     size_t findings_shown;
 } Runtime;
@@ -264,8 +267,9 @@ void launch_report_unread(Runtime *runtime);
 
 /* ---- arguments.c ---- */
 
-/* Notes a launch's stray pointers, and under MINICU_CHECK guards the managed memory that it uses. */
+/* Before and after a launch. They note its stray pointers, and under MINICU_CHECK guard the managed memory it uses. */
 void arguments_inspect(Call *call, const MinicuKernelInfo *kernel, void *const *arguments);
+void arguments_guard_written(Runtime *runtime);
 
 /* After an illegal access, names each stray argument that is the host's memory. */
 void arguments_explain_fault(Runtime *runtime, Device *device);

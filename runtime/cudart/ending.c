@@ -109,6 +109,22 @@ static void warn_of_lost_output(Runtime *runtime) {
     minicu_add_finding(runtime->context, &finding);
 }
 
+/* A GPU's fault becomes a finding only when it is asked. To wait for it would print its kernels' output, which CUDA
+ * drops, and might take for ever; so this asks for a while. */
+static void look_for_last_fault(Runtime *runtime, Device *device) {
+    enum { TRIES = 1000, PAUSE_NANOSECONDS = 1000000 };
+    bool is_done = !device->is_busy;
+    for (int i = 0; i < TRIES && !is_done; i++) {
+        MinicuStatus status = minicu_stream_is_done(device->core, NULL, &is_done);
+        if (status == MINICU_ERROR_FAULT)
+            call_note_fault(&(Call){.runtime = runtime, .device = device});
+        if (status != MINICU_OK)
+            return;
+        if (!is_done)
+            nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
+    }
+}
+
 /* The exit code that the program should have in place of `status`. */
 static int finish(int status) {
     if (getpid() != ending.process)
@@ -116,6 +132,8 @@ static int finish(int status) {
     Runtime *runtime = runtime_lock();
     faults_set_guards(runtime, false);
     runtime->guards.count = 0;
+    for (int i = 0; i < runtime->device_count; i++)
+        look_for_last_fault(runtime, &runtime->devices[i]);
     if (runtime->output.length > 0)
         warn_of_lost_output(runtime);
     bool has_reports = ending_report(runtime, REPORT_OK, NULL);
@@ -174,6 +192,4 @@ void ending_prepare(Runtime *runtime) {
     pthread_t watchdog;
     if (options->timeout > 0 && pthread_create(&watchdog, NULL, watch, NULL) == 0)
         pthread_detach(watchdog);
-    if (options->json || options->html) // which are due even if the host crashes before its first call
-        faults_prepare();
 }

@@ -15,8 +15,13 @@ static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE};
 static struct sigaction earlier_actions[COUNT_OF(signals)];
 
 bool faults_is_readable(MinicuAddress address) {
-    // The system reads the "path" for us, and says EFAULT where we would have crashed.
-    return access(pointer_to(address), F_OK) == 0 || errno != EFAULT;
+    int ends[2]; // the system reads the byte for us, and says EFAULT where we would have crashed
+    if (pipe(ends) != 0)
+        return true;
+    bool is_readable = write(ends[1], pointer_to(address), 1) == 1;
+    close(ends[0]);
+    close(ends[1]);
+    return is_readable;
 }
 
 /* ---- Guards ---- */
@@ -74,24 +79,15 @@ static bool trip_guard(Runtime *runtime, MinicuAddress address) {
 
 /* ---- The handler ---- */
 
-static _Noreturn void stop_at_bad_pointer(Runtime *runtime, const MinicuAllocationInfo *allocation, uint64_t offset) {
-    char message[MAX_MESSAGE];
-    if (allocation->kind == MINICU_MEMORY_DEVICE)
-        snprintf(message, sizeof message,
-                 "the host follows a device pointer, to byte %" PRIu64 " of these %" PRIu64 " bytes of device memory",
-                 offset, allocation->size);
-    else
-        snprintf(message, sizeof message, "the host uses this memory after it was freed");
+static _Noreturn void stop_at_bad_pointer(Runtime *runtime, const MinicuAllocationInfo *allocation, const char *message,
+                                          const char *help) {
     MinicuNote notes[2];
     size_t count = memory_notes(allocation, notes), own = allocation->label.allocated_at.file != NULL;
     MinicuFinding finding = {
         .kind = MINICU_FINDING_API,
         .place = allocation->label.allocated_at,
         .message = message,
-        .help = allocation->kind == MINICU_MEMORY_DEVICE
-                    ? "only kernels can use device memory; copy it with cudaMemcpy, or allocate it with "
-                      "cudaMallocManaged. Free it with cudaFree, not free"
-                    : NULL,
+        .help = help,
         .related = notes + own,
         .related_count = count - own,
     };
@@ -113,18 +109,40 @@ static void explain_fault_in_call(const Call *call, MinicuAddress address) {
     report_print_finding(stderr, call->runtime->sources, &finding);
 }
 
+/* Ends the program if the address tells what it did wrong. */
+static void blame_pointer(Runtime *runtime, MinicuAddress address) {
+    enum { MALLOC_HEADER_SIZE = 8 }; // which free reads first, just below the pointer
+    MinicuAllocationInfo allocation;
+    if (!minicu_find_allocation(runtime->context, address, &allocation)) {
+        if (minicu_find_allocation(runtime->context, address + MALLOC_HEADER_SIZE, &allocation))
+            stop_at_bad_pointer(runtime, &allocation, "the host reads just before this memory, as free or delete would",
+                                "what CUDA allocated goes back with cudaFree or cudaFreeHost");
+    } else if (allocation.kind == MINICU_MEMORY_DEVICE) {
+        char message[MAX_MESSAGE];
+        snprintf(message, sizeof message,
+                 "the host follows a device pointer, to byte %" PRIu64 " of these %" PRIu64 " bytes of device memory",
+                 address - allocation.address, allocation.size);
+        stop_at_bad_pointer(runtime, &allocation, message,
+                            "only kernels can use it; copy it with cudaMemcpy, or allocate it with cudaMallocManaged");
+    } else if (allocation.is_freed) {
+        stop_at_bad_pointer(runtime, &allocation, "the host uses this memory after it was freed", NULL);
+    }
+}
+
+/* Another thread may have tripped a guard while this one waited for the lock. */
+static bool was_guarded(Runtime *runtime, MinicuAddress address) {
+    MinicuAllocationInfo allocation;
+    return minicu_options(runtime->context)->check && minicu_find_allocation(runtime->context, address, &allocation) &&
+           allocation.kind == MINICU_MEMORY_MANAGED && !allocation.is_freed && faults_is_readable(address);
+}
+
 /* Whether the program can go on. */
 static bool handle_host_fault(int number, MinicuAddress address) {
     Runtime *runtime = runtime_lock();
-    MinicuAllocationInfo allocation;
     bool is_access = number == SIGSEGV || number == SIGBUS;
-    bool is_mended = is_access && trip_guard(runtime, address);
-    if (is_access && !is_mended && minicu_find_allocation(runtime->context, address, &allocation)) {
-        if (allocation.kind == MINICU_MEMORY_DEVICE || allocation.is_freed)
-            stop_at_bad_pointer(runtime, &allocation, address - allocation.address);
-        // Another thread may have tripped the guard while this one waited for the lock.
-        is_mended = allocation.kind == MINICU_MEMORY_MANAGED && faults_is_readable(address);
-    }
+    bool is_mended = is_access && (trip_guard(runtime, address) || was_guarded(runtime, address));
+    if (is_access && !is_mended)
+        blame_pointer(runtime, address);
     if (!is_mended) {
         char message[MAX_MESSAGE];
         snprintf(message, sizeof message, "host code has crashed: %s", strsignal(number));
@@ -151,7 +169,7 @@ static void on_signal(int number, siginfo_t *info, void *machine_state) {
     errno = saved_errno;
 }
 
-static void install_handler(void) {
+void faults_prepare(void) {
     static char stack[HANDLER_STACK_SIZE]; // for a host that has run out of its own, with a large local array
     stack_t current;
     if (sigaltstack(NULL, &current) == 0 && (current.ss_flags & SS_DISABLE))
@@ -160,9 +178,4 @@ static void install_handler(void) {
     sigemptyset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i], &action, &earlier_actions[i]);
-}
-
-void faults_prepare(void) {
-    static pthread_once_t installed = PTHREAD_ONCE_INIT;
-    pthread_once(&installed, install_handler);
 }

@@ -87,6 +87,8 @@ static void start_kernel(Call *call, MinicuKernel *core, const MinicuLaunch *lau
         runtime->output_launch = call->place;
     arguments_inspect(call, minicu_kernel_info(core), launch->arguments);
     MinicuStatus status = minicu_launch(core, launch);
+    arguments_guard_written(runtime);
+    call->device->is_busy = true;
     runtime->launches += status == MINICU_OK || status == MINICU_ERROR_FAULT;
     if (status == MINICU_ERROR_FAULT && call->device->info->kind == MINICU_DEVICE_CPU)
         call_note_fault(call); // a GPU would hardly have begun

@@ -40,6 +40,7 @@ static void start(void) {
     minicu_on_output(runtime->context, hold_output, runtime);
     MinicuStatus status = minicu_read_environment(runtime->context);
     ending_prepare(runtime);
+    faults_prepare();
     if (status != MINICU_OK)
         ending_stop(runtime, EXIT_ENVIRONMENT, minicu_error_message(runtime->context));
 }
@@ -74,7 +75,6 @@ static void open_devices(Runtime *runtime) {
         ending_stop(runtime, EXIT_ENVIRONMENT, minicu_error_message(context));
     if (options->device == MINICU_DEVICE_AUTO && isatty(STDERR_FILENO))
         fprintf(stderr, "minicu: running on %s (%s)\n", runtime->devices[0].info->id, runtime->devices[0].info->name);
-    faults_prepare();
 }
 
 /* ---- Calls ---- */
@@ -239,5 +239,6 @@ bool call_waited(Call *call, MinicuStatus status) {
     ending_flush_output(call->runtime);
     call->runtime->guards.count = 0;
     device->strays.count = 0;
+    device->is_busy = false;
     return is_well;
 }

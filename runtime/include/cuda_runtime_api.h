@@ -7,6 +7,20 @@
 
 #define CUDART_VERSION 13000
 
+/* What is not here, by the start of its names, so that minicuc can say so. */
+#ifdef __MINICU__
+#pragma minicu unsupported cudaGraph graphs
+#pragma minicu unsupported cudaStreamBeginCapture graphs
+#pragma minicu unsupported cudaGraphics graphics interoperation
+#pragma minicu unsupported cudaLaunchCooperativeKernel cooperative launches
+#pragma minicu unsupported cudaMemPool memory pools
+#pragma minicu unsupported cudaIpc memory shared between processes
+#pragma minicu unsupported cudaSurfaceObject surfaces
+#pragma minicu unsupported cudaArraySurfaceLoadStore surfaces
+#pragma minicu unsupported cudaBindTexture texture references, which CUDA has removed; use cudaCreateTextureObject
+#pragma minicu unsupported texture texture references, which CUDA has removed; use cudaCreateTextureObject
+#endif
+
 #ifdef __cplusplus
 #define MINICU_DEFAULT(value) = value
 extern "C" {

@@ -1,6 +1,7 @@
 /* The math that CUDA adds to host code: min, max, and the functions that C lacks.
  *
- * Each is a template only so that a program's own function of the same name and parameters takes its place. */
+ * Each is a template only so that a program's own function of the same name and parameters takes its place. The
+ * parameter is no type, so that `max<int>(a, b)` still means std::max. */
 #ifndef MINICU_MATH_FUNCTIONS_H
 #define MINICU_MATH_FUNCTIONS_H
 
@@ -8,7 +9,7 @@
 
 #if defined __cplusplus && defined __CUDACC__
 
-#define MINICU_FUNCTION template <class = void> inline
+#define MINICU_FUNCTION template <int = 0> inline
 
 #define MINICU_INTEGER_MIN_MAX(Result, A, B)                                                                           \
     MINICU_FUNCTION Result min(A a, B b) {                                                                             \

@@ -134,6 +134,23 @@ static void refuse_plain_calls(Rewrite *r) {
     }
 }
 
+/* ---- A thread's index, which the host would miss only when it links ---- */
+
+static void refuse_on_host(Rewrite *r, const char *variable) {
+    const HostUnit *unit = r->unit;
+    size_t use = 0;
+    for (size_t i = 1; !tokens_is_end(unit, i); i++) {
+        if (!tokens_is(unit, i, variable) || tokens_at(unit, i)->is_for_device)
+            continue;
+        if (!tokens_is(unit, i + 1, ".") || tokens_is_one_of(unit, i - 1, ". -> ::"))
+            return; // the program has something of its own by that name
+        use = use ? use : i;
+    }
+    if (use)
+        rewrite_error(r, use, false, "'%s' exists only in device code; is '__global__' or '__device__' missing?",
+                      variable);
+}
+
 /* ---- The runtime API ---- */
 
 static void mark_api_call(HostUnit *unit, size_t name) {
@@ -156,4 +173,8 @@ void rewrite_calls(Rewrite *r) {
             mark_api_call(unit, i);
     }
     refuse_plain_calls(r);
+    if (r->is_cuda) {
+        refuse_on_host(r, "threadIdx");
+        refuse_on_host(r, "blockIdx");
+    }
 }

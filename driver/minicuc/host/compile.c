@@ -107,7 +107,8 @@ static ExitCode show_rewrite_errors(Job *job) {
         excerpt_heading(&out, color, path, error->place->line, error->place->column, SEVERITY_ERROR, error->message);
         if (line)
             excerpt_line(&out, color, line, error->place->line, 0, 0);
-        session_record_error(job->session, path, error->place->line, error->place->column, error->message);
+        session_record_error(job->session, error->is_unsupported ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR,
+                             (Location){path, error->place->line, error->place->column}, error->message);
     }
     fputs(text_string(&out), stderr);
     return job->rewrite->errors.count > 0 ? EXIT_PROGRAM : EXIT_OK;
@@ -164,6 +165,10 @@ static ExitCode compile_device_half(Job *job, DeviceUnit *device) {
     ExitCode code = device_analyze(device, job->session, job->input, &facts);
     if (code == EXIT_OK)
         code = device_generate(device, &options, &job->image.ptx);
+    if (options.checks) {
+        job->image.checked_ptx = job->image.ptx;
+        return code;
+    }
     options.checks = true;
     return code == EXIT_OK ? device_generate(device, &options, &job->image.checked_ptx) : code;
 }
@@ -177,7 +182,11 @@ static ExitCode join_halves(Job *job, DeviceUnit *device) {
 }
 
 static ExitCode show_host_messages(Job *job, ExitCode code) {
-    if (job->messages.length > 0 && (code == EXIT_OK || code == EXIT_PROGRAM))
+    if (job->messages.length == 0 || (code != EXIT_OK && code != EXIT_PROGRAM))
+        return code;
+    if (code == EXIT_PROGRAM)
+        rewrite_blame_missing_feature(job->rewrite, text_string(&job->messages));
+    if (show_rewrite_errors(job) == EXIT_OK)
         toolchain_show(job->toolchain, &job->messages, code != EXIT_OK);
     return code;
 }

@@ -149,7 +149,8 @@ static size_t skip_to_body(const HostUnit *unit, size_t i) {
     bool in_initializers = false; // where `member{1}` is no body
     for (; !tokens_is_end(unit, i) && !tokens_is_one_of(unit, i, "; }"); i = tokens_skip(unit, i)) {
         in_initializers |= tokens_is(unit, i, ":");
-        if (tokens_is(unit, i, "{") && !(in_initializers && (tokens_is_name(unit, i - 1) || tokens_is(unit, i - 1, ">"))))
+        if (tokens_is(unit, i, "{") &&
+            !(in_initializers && (tokens_is_name(unit, i - 1) || tokens_is(unit, i - 1, ">"))))
             break;
     }
     return i;

@@ -12,15 +12,15 @@ typedef VEC(HostRange) HostRanges;
 
 /* Members that are token indices are 0 where there is no such part. */
 typedef struct Declaration {
-    size_t begin;                   // its first token after any `template <...>` and `extern "C"`
-    size_t end;                     // its closing `;` or `}`
-    bool is_template;               // also an explicit specialization, but not an explicit instantiation
+    size_t begin;                  // its first token after any `template <...>` and `extern "C"`
+    size_t end;                    // its closing `;` or `}`
+    bool is_template;              // also an explicit specialization, but not an explicit instantiation
     HostRange template_parameters; // between the angle brackets
     HostRange name;                // `ns::k<float>`, `operator+`, `~Vec`, or the first variable's
-    size_t identifier;              // the `k` of that name
-    bool has_type;                  // false for a constructor, a destructor or a conversion
-    size_t parameters;              // a function's `(`
-    size_t body;                    // its `{`
+    size_t identifier;             // the `k` of that name
+    bool has_type;                 // false for a constructor, a destructor or a conversion
+    size_t parameters;             // a function's `(`
+    size_t body;                   // its `{`
 } Declaration;
 
 /* Reads the declaration that starts at `start`. With `is_variable`, `T x(y)` is no function. */

@@ -34,10 +34,11 @@ static void rewrite_device_function(Rewrite *r, const Declaration *function) {
     // An empty constructor may build a device variable, and so its stand-in too.
     if (declarator_find(unit, head, "constexpr consteval") || (is_special && is_empty))
         return;
-    if (!tokens_is(unit, function->begin - 1, "template") && !tokens_is_one_of(unit, function->end - 1, "default delete"))
+    if (!tokens_is(unit, function->begin - 1, "template") &&
+        !tokens_is_one_of(unit, function->end - 1, "default delete"))
         tokens_insert_before(unit, function->begin,
-                            "__attribute__((unused, noinline, error(\"host code cannot call a __device__ function; "
-                            "mark it __host__ __device__\")))");
+                             "__attribute__((unused, noinline, error(\"host code cannot call a __device__ function; "
+                             "mark it __host__ __device__\")))");
     if (function->body) {
         tokens_remove(unit, function->body + 1, function->end);
         tokens_insert_after(unit, function->body, "__builtin_trap();");
@@ -90,7 +91,7 @@ static void rewrite_variables(Rewrite *r, const Declaration *declaration, const 
                 tokens_remove(unit, all.begin, all.end);
         } else {
             tokens_insert_after(unit, all.end,
-                               (is_managed ? bind_managed_variable : register_variable)(r, name.at, scope));
+                                (is_managed ? bind_managed_variable : register_variable)(r, name.at, scope));
         }
     }
     if (!has_linkage) // as under nvcc, each file that includes the definition has a variable of its own
@@ -110,6 +111,8 @@ static size_t rewrite_declaration(Rewrite *r, size_t start, size_t qualifier, co
     if (qualifier > declaration.name.begin || tokens_is_end(unit, declaration.end))
         return qualifier;
 
+    for (size_t i = declaration.end; i > start && !tokens_at(unit, i)->is_for_device; i--)
+        tokens_at(unit, i)->is_for_device = true;
     HostRange head = {declaration.begin, declaration.name.begin};
     bool is_device = declarator_find(unit, head, "__device__ __constant__ __managed__");
     if (declaration.parameters && declarator_find(unit, head, "__global__"))
@@ -174,23 +177,35 @@ static void remove_qualifiers(HostUnit *unit) {
             tokens_remove(unit, i, i + 1);
 }
 
-/* ---- Libraries that minicu lacks ---- */
+/* ---- What minicu lacks ---- */
 
-/* To include one is harmless, so only the first use is reported. Its names go on as in `cublasSgemm`, `curand_init`,
- * `curand(` or `thrust::`, which leaves a program its own `cube` and `thrust`. */
-static void refuse_missing_library(Rewrite *r, MissingLibrary library) {
-    size_t length = strlen(library.prefix);
-    for (size_t i = 1; !tokens_is_end(r->unit, i); i++) {
-        const HostToken *token = tokens_at(r->unit, i);
-        if (token->length < length || memcmp(token->text, library.prefix, length) != 0)
-            continue;
-        char next = token->text[length];
-        bool is_use = token->length == length ? tokens_is_one_of(r->unit, i + 1, ":: (")
-                                              : next == '_' || (next >= 'A' && next <= 'Z');
-        if (is_use) {
-            rewrite_error(r, i, true, "%s is not supported, and '%s' belongs to it", library.name,
-                          tokens_spell(r->unit, i, tokens_is(r->unit, i + 1, "::") ? i + 3 : i + 1));
-            return;
+/* Its names go on as in `cublasSgemm`, `curand_init` or `thrust::`, which leaves a program its own `cube`. */
+static bool belongs_to(const HostToken *token, const MissingFeature *feature) {
+    size_t length = strlen(feature->prefix);
+    if (token->length < length || memcmp(token->text, feature->prefix, length) != 0)
+        return false;
+    return token->length == length || token->text[length] < 'a' || token->text[length] > 'z';
+}
+
+/* The compiler quotes what it does not know, in the quotes of the user's locale. */
+static bool is_quoted_in(const char *message, const char *name) {
+    for (const char *at = strstr(message, name); at; at = strstr(at + 1, name))
+        if (at > message && (at[-1] == '\'' || (at[-1] & 0x80)) &&
+            (at[strlen(name)] == '\'' || (at[strlen(name)] & 0x80)))
+            return true;
+    return false;
+}
+
+void rewrite_blame_missing_feature(Rewrite *r, const char *messages) {
+    const HostUnit *unit = r->unit;
+    for (size_t i = 1; !tokens_is_end(unit, i); i++) {
+        for (size_t k = 0; k < unit->missing_features.count && !tokens_at(unit, i)->is_removed; k++) {
+            const MissingFeature *feature = &unit->missing_features.items[k];
+            if (belongs_to(tokens_at(unit, i), feature) && is_quoted_in(messages, tokens_spell(unit, i, i + 1))) {
+                rewrite_error(r, i, true, "'%s' is not supported: minicu has no %s",
+                              tokens_spell(unit, i, tokens_is(unit, i + 1, "::") ? i + 3 : i + 1), feature->name);
+                return;
+            }
         }
     }
 }
@@ -198,8 +213,6 @@ static void refuse_missing_library(Rewrite *r, MissingLibrary library) {
 Rewrite *rewrite_unit(HostUnit *unit, bool is_cuda) {
     Rewrite *r = arena_alloc(unit->arena, sizeof *r);
     *r = (Rewrite){.unit = unit, .is_cuda = is_cuda};
-    for (size_t i = 0; i < unit->missing_libraries.count && r->errors.count == 0; i++)
-        refuse_missing_library(r, unit->missing_libraries.items[i]);
     if (is_cuda) {
         rewrite_declarations(r);
         remove_qualifiers(unit);
@@ -207,7 +220,7 @@ Rewrite *rewrite_unit(HostUnit *unit, bool is_cuda) {
     rewrite_calls(r);
     if (is_cuda)
         tokens_insert_after(unit, unit->tokens.count - 1,
-                           "\n__attribute__((constructor(101))) static void __minicu_start() { "
-                           "__minicu_add_image(&__minicu_this_image); }\n");
+                            "\n__attribute__((constructor(101))) static void __minicu_start() { "
+                            "__minicu_add_image(&__minicu_this_image); }\n");
     return r;
 }

@@ -43,6 +43,9 @@ typedef struct Rewrite {
  * file, without `is_cuda`, only calls of the API are touched. */
 Rewrite *rewrite_unit(HostUnit *unit, bool is_cuda);
 
+/* After the host compiler has failed with `messages`: adds an error if that was for want of a MissingFeature. */
+void rewrite_blame_missing_feature(Rewrite *r, const char *messages);
+
 /* The rest is for the rewriter's own files. `scope` is the enclosing namespaces: "" or "a::b::". */
 
 void rewrite_error(Rewrite *r, size_t token, bool is_unsupported, const char *format, ...) PRINTF_LIKE(4, 5);

@@ -153,14 +153,14 @@ static void read_macro(Scanner *s, const char *text, const char *end, bool is_un
         macro->definition = arena_strndup(arena, text, (size_t)(end - text));
 }
 
-static void read_missing_library(Scanner *s, const char *text, const char *end) {
+static void read_missing_feature(Scanner *s, const char *text, const char *end) {
     Arena *arena = s->unit->arena;
     size_t length = scan_word_length(text);
     if (length == 0 || text[length] != ' ')
         return;
     const char *name = text + length + 1;
-    MissingLibrary library = {arena_strndup(arena, text, length), arena_strndup(arena, name, (size_t)(end - name))};
-    VEC_PUSH(arena, &s->unit->missing_libraries, library);
+    MissingFeature feature = {arena_strndup(arena, text, length), arena_strndup(arena, name, (size_t)(end - name))};
+    VEC_PUSH(arena, &s->unit->missing_features, feature);
 }
 
 static void read_directive(Scanner *s) {
@@ -176,7 +176,7 @@ static void read_directive(Scanner *s) {
     else if (starts_with(text, "#undef "))
         read_macro(s, text + strlen("#undef "), end, true);
     else if (starts_with(text, missing))
-        read_missing_library(s, text + strlen(missing), end);
+        read_missing_feature(s, text + strlen(missing), end);
     else if (!starts_with(text, "#pragma unroll") && !starts_with(text, "#pragma nv_"))
         return;
     memset(text, ' ', (size_t)(end - text));

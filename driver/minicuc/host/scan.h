@@ -31,7 +31,8 @@ typedef struct HostToken {
     size_t length;
     size_t partner; // the other bracket of a ( ), [ ] or { } pair; the last token if there is none; else itself
     // The rest is the rewriter's.
-    bool names_kernel; // in a declaration of one
+    bool is_for_device; // in a declaration with a CUDA qualifier
+    bool names_kernel;  // in a declaration of one
     const char *before, *after;
     bool is_removed;
 } HostToken;
@@ -43,11 +44,11 @@ typedef struct HostMacro {
     bool is_undefined;      // by a later #undef of that origin
 } HostMacro;
 
-/* A header that stands in for a library that minicu lacks says `#pragma minicu unsupported PREFIX LIBRARY`. */
-typedef struct MissingLibrary {
-    const char *prefix; // of the library's names
+/* minicu's headers name each library or part of the API that it lacks: `#pragma minicu unsupported PREFIX NAME`. */
+typedef struct MissingFeature {
+    const char *prefix; // of its identifiers
     const char *name;
-} MissingLibrary;
+} MissingFeature;
 
 typedef struct HostUnit {
     Arena *arena;
@@ -57,7 +58,7 @@ typedef struct HostUnit {
     VEC(HostFile *) files;
     Map macros;        // name -> HostMacro
     Map api_functions; // the names that minicu's headers declare to return cudaError_t
-    VEC(MissingLibrary) missing_libraries;
+    VEC(MissingFeature) missing_features;
 } HostUnit;
 
 /* Scans `text`, which has a NUL after its `size` bytes, and blanks in place what the host compiler must not see again:

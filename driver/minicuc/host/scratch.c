@@ -23,7 +23,7 @@ static struct {
     char folder[PATH_MAX];
     int lifeline; // the pipe's writing end
     pid_t janitor;
-    volatile pid_t command; // also its process group
+    volatile pid_t command;          // also its process group
     volatile sig_atomic_t is_ending; // a handler is at work, perhaps in another thread
 } scratch;
 

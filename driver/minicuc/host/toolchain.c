@@ -154,7 +154,8 @@ Words toolchain_preprocess(const Toolchain *toolchain, const Input *input, const
 Words toolchain_compile(const Toolchain *toolchain, const char *preprocessed, const char *output) {
     Command command = start_command(toolchain, output);
     add_compiling_flags(&command, toolchain->session->options, false);
-    add_each(&command, "-Wno-attributes -Wno-unused-parameter -S -x c++-cpp-output"); // both would be about our edits
+    add_each(&command,
+             "-Wno-attributes -Wno-unused-parameter -Wno-psabi -S -x c++-cpp-output"); // each would be about our edits
     add(&command, preprocessed);
     return command.words;
 }
@@ -203,7 +204,7 @@ static bool record_error(Session *session, char *line) {
             row = (uint32_t)strtoul(colon + 1, NULL, 10);
         }
         if (row > 0)
-            session_record_error(session, line, row, column, marker + strlen(markers[i]));
+            session_record_error(session, DIAGNOSTIC_ERROR, (Location){line, row, column}, marker + strlen(markers[i]));
         return row > 0;
     }
     return false;
@@ -217,7 +218,7 @@ void toolchain_show(const Toolchain *toolchain, const Text *messages, bool has_f
     for (char *line; has_failed && recorded < MAX_ERRORS && (line = strsep(&rest, "\n"));)
         recorded += record_error(session, line);
     if (has_failed && recorded == 0)
-        session_record_error(session, NULL, 0, 0, text_string(messages));
+        session_record_error(session, DIAGNOSTIC_ERROR, (Location){0}, text_string(messages));
 }
 
 ExitCode toolchain_run(const Toolchain *toolchain, Words command) {

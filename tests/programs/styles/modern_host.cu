@@ -53,6 +53,7 @@ int main() try {
     for_each(threads.begin(), threads.end(), [](auto &t) { t.join(); });
     for (const auto &result : results)
         printf("%d %d\n", result.front(), max(result.back(), 0));
+    printf("%g\n", 1.0 * max<int>(2.5, 1.5));
     puts(banner);
     DeviceVector<int> too_much(size_t(1) << 50);
 } catch (const exception &error) {

@@ -1,6 +1,8 @@
 // No kernel, and little included: it counts on what nvcc brings in by itself.
 #include <stdio.h>
 
+int max(int a, int b); // CUDA defines it
+
 int main(void) {
     char *text = (char *)malloc(16);
     strcpy(text, "plain");
