@@ -187,13 +187,16 @@ static bool belongs_to(const HostToken *token, const MissingFeature *feature) {
     return token->length == length || token->text[length] < 'a' || token->text[length] > 'z';
 }
 
-/* The compiler quotes what it does not know, in the quotes of the user's locale. */
-static bool is_quoted_in(const char *message, const char *name) {
-    for (const char *at = strstr(message, name); at; at = strstr(at + 1, name))
-        if (at > message && (at[-1] == '\'' || (at[-1] & 0x80)) &&
-            (at[strlen(name)] == '\'' || (at[strlen(name)] & 0x80)))
-            return true;
-    return false;
+/* Whether the compiler's first error is on the token's line, and names it. */
+static bool is_blamed(const HostUnit *unit, size_t token, const char *messages) {
+    const char *error = strstr(messages, "error: "), *start = error;
+    if (!error)
+        return false;
+    while (start > messages && start[-1] != '\n')
+        start--;
+    const char *line = arena_strndup(unit->arena, start, strcspn(start, "\n"));
+    return strstr(line, arena_printf(unit->arena, ":%u:", tokens_at(unit, token)->line)) &&
+           strstr(line, tokens_spell(unit, token, token + 1));
 }
 
 void rewrite_blame_missing_feature(Rewrite *r, const char *messages) {
@@ -201,7 +204,7 @@ void rewrite_blame_missing_feature(Rewrite *r, const char *messages) {
     for (size_t i = 1; !tokens_is_end(unit, i); i++) {
         for (size_t k = 0; k < unit->missing_features.count && !tokens_at(unit, i)->is_removed; k++) {
             const MissingFeature *feature = &unit->missing_features.items[k];
-            if (belongs_to(tokens_at(unit, i), feature) && is_quoted_in(messages, tokens_spell(unit, i, i + 1))) {
+            if (belongs_to(tokens_at(unit, i), feature) && is_blamed(unit, i, messages)) {
                 rewrite_error(r, i, true, "'%s' is not supported: minicu has no %s",
                               tokens_spell(unit, i, tokens_is(unit, i + 1, "::") ? i + 3 : i + 1), feature->name);
                 return;
