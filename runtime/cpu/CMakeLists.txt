@@ -5,7 +5,7 @@ minicu_library(minicu_cpu
           decode/decode.c decode/lower.c decode/lower_control.c decode/lower_memory.c decode/operands.c
           decode/variables.c decode/order.c decode/simplify.c decode/rows.c decode/emit.c
           launch.c worker.c block.c barrier.c warp.c warp_state.c collective.c call.c  # scheduling
-          access.c observe.c atomic.c texture.c special.c printf.c vector/choose.c ${OPS_SCALAR_SOURCES}
+          access.c observe.c atomic.c counting.c texture.c special.c printf.c vector/choose.c ${OPS_SCALAR_SOURCES}
           fault.c bad_access.c failure.c stuck.c describe.c                       # findings
   LINK minicu_core minicu_check minicu_ptx minicu_support Threads::Threads m)
 
@@ -14,7 +14,7 @@ set_property(SOURCE warp.c warp_state.c block.c barrier.c observe.c APPEND PROPE
 
 # The hot handlers are compiled once for each instruction set, and vector/choose.c picks one at run time.
 function(minicu_cpu_variant isa)
-  set(sources vector/rows.c vector/resolve.c vector/memory.c ${OPS_VECTOR_SOURCES})
+  set(sources vector/rows.c vector/resolve.c vector/memory.c vector/together.c ${OPS_VECTOR_SOURCES})
   add_library(minicu_cpu_${isa} OBJECT ${sources})
   minicu_configure(minicu_cpu_${isa} "${sources}")
   target_compile_definitions(minicu_cpu_${isa} PRIVATE CPU_ISA=${isa})

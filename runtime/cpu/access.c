@@ -1,6 +1,7 @@
 /* The general path of memory accesses: any address and any shape, a lane at a time. */
 #include "runtime/cpu/access.h"
 
+#include "runtime/cpu/counting.h"
 #include "runtime/cpu/fault.h"
 
 /* ---- From an address to a region ---- */
@@ -32,14 +33,18 @@ bool cpu_may_reach(const CpuDevice *device, const Allocation *allocation) {
                                   device->peers & cpu_device_bit(allocation->device));
 }
 
-static CpuTarget locate_allocation(const CpuWarp *warp, uint64_t address, uint32_t site) {
-    CpuRecent *recent = &warp->worker->recent[site % CPU_RECENT_REGIONS];
+static CpuTarget locate_allocation(const CpuWarp *warp, uint64_t address, CpuRecent *recent) {
     if (address - recent->start >= recent->size) {
         const Allocation *allocation = allocation_at(warp->launch->event.context, address);
         if (!allocation || !cpu_may_reach(warp->launch->device, allocation))
             return (CpuTarget){0};
-        *recent = (CpuRecent){allocation->address, allocation->size, allocation->host, allocation->region,
-                              allocation->region->space == PTX_SPACE_CONST};
+        *recent = (CpuRecent){allocation->address,
+                              allocation->size,
+                              allocation->host,
+                              allocation->region,
+                              allocation->region->space == PTX_SPACE_CONST,
+                              false};
+        cpu_counting_note(warp->worker, recent);
     }
     return (CpuTarget){.region = recent->region, .offset = (int64_t)(address - recent->start), .host = recent->host};
 }
@@ -55,14 +60,14 @@ PtxSpace cpu_space_of(PtxSpace space, uint64_t address) {
     }
 }
 
-CpuTarget cpu_locate(const CpuWarp *warp, PtxSpace space, uint64_t address, uint32_t site) {
+CpuTarget cpu_locate(const CpuWarp *warp, PtxSpace space, uint64_t address, CpuRecent *recent) {
     switch (cpu_space_of(space, address)) {
     case PTX_SPACE_SHARED: return cpu_locate_shared(warp, (uint32_t)address);
     case PTX_SPACE_LOCAL: return locate_local(warp, (uint32_t)address);
     case PTX_SPACE_PARAM: return locate_parameter(warp->launch, (uint32_t)address);
     case PTX_SPACE_CONST:
-        return locate_allocation(warp, warp->launch->machine->space.constant.start + (uint32_t)address, site);
-    default: return locate_allocation(warp, address, site);
+        return locate_allocation(warp, warp->launch->machine->space.constant.start + (uint32_t)address, recent);
+    default: return locate_allocation(warp, address, recent);
     }
 }
 
@@ -78,7 +83,7 @@ bool cpu_locate_lanes(const CpuInstruction *in, CpuWarp *warp, const CpuPlan *pl
     CpuBadAccess bad = {.site = in->site, .kind = in->kind, .space = in->space, .size = in->size};
     CPU_EACH_OF(lane, warp->lanes) {
         uint64_t address = plan->address[lane] + (uint64_t)(in->displacement - in->element);
-        targets[lane] = cpu_locate(warp, in->space, address, in->site);
+        targets[lane] = cpu_locate(warp, in->space, address, cpu_recent(warp, in->site, in->kind));
         if (!cpu_target_holds(&targets[lane], in->size) || address % in->size != 0 ||
             !cpu_region_allows(targets[lane].region, in->kind)) {
             bad.address = bad.lanes ? bad.address : address;
@@ -169,7 +174,7 @@ CpuLanes cpu_store_lanes(const CpuInstruction *in, unsigned char *rows, CpuWarp 
 /* ---- Reading for printf and its kin ---- */
 
 bool cpu_read(const CpuWarp *warp, unsigned lane, uint64_t address, void *to, uint32_t size) {
-    CpuTarget target = cpu_locate(warp, PTX_SPACE_GENERIC, address, 0);
+    CpuTarget target = cpu_locate(warp, PTX_SPACE_GENERIC, address, cpu_recent(warp, 0, CPU_LOAD));
     if (!cpu_target_holds(&target, size))
         return false;
     for (uint32_t i = 0; i < size; i++)
@@ -196,12 +201,13 @@ bool cpu_read_string(CpuWarp *warp, uint32_t site, unsigned lane, uint64_t addre
 void cpu_warp_polled(CpuWarp *warp, const CpuPlan *plan, const LaneU32 *values, uint32_t words_per_lane) {
     if (!warp->lanes)
         return;
-    unsigned first = cpu_first_lane(warp->lanes);
+    cpu_counting_flush(warp->worker);
+    // Two lanes stand for all. A loop that is wrongly taken to wait only yields more often.
+    unsigned first = cpu_first_lane(warp->lanes), last = CPU_WARP_SIZE - 1 - (unsigned)__builtin_clz(warp->lanes);
     uint64_t seen =
         plan->shape == CPU_SHAPE_UNRESOLVED ? plan->address[first] : (uint64_t)plan->target.offset + plan->delta[first];
-    CPU_EACH_OF(lane, warp->lanes) {
-        seen += values[lane * words_per_lane] * (UINT64_C(0x9e3779b97f4a7c15) + 2 * lane);
-    }
+    seen +=
+        ((uint64_t)values[first * words_per_lane] << 32 | values[last * words_per_lane]) * UINT64_C(0x9e3779b97f4a7c15);
     warp->polled = (warp->polled + seen + warp->lanes) * UINT64_C(0xff51afd7ed558ccd);
     warp->has_polled = true;
 }

@@ -79,8 +79,12 @@ PtxSpace cpu_space_of(PtxSpace space, uint64_t address);
 
 bool cpu_may_reach(const CpuDevice *device, const Allocation *allocation);
 
+static inline CpuRecent *cpu_recent(const CpuWarp *warp, uint32_t site, CpuAccessKind kind) {
+    return &warp->worker->recent[site % CPU_RECENT_REGIONS + (kind == CPU_ATOMIC ? CPU_RECENT_REGIONS : 0)];
+}
+
 /* An allocation is found only by an address within it, and only if this device may use it. */
-CpuTarget cpu_locate(const CpuWarp *warp, PtxSpace space, uint64_t address, uint32_t site);
+CpuTarget cpu_locate(const CpuWarp *warp, PtxSpace space, uint64_t address, CpuRecent *recent);
 
 static inline bool cpu_region_allows(const CpuRegion *region, CpuAccessKind kind) {
     return kind == CPU_LOAD || region->space == PTX_SPACE_GLOBAL || region->space == PTX_SPACE_SHARED ||
@@ -133,8 +137,9 @@ CpuHandler cpu_observe_access;
 CpuHandler cpu_note_poll;
 void cpu_warp_polled(CpuWarp *warp, const CpuPlan *plan, const LaneU32 *values, uint32_t words_per_lane);
 
-/* atom and red. Operands: the result if it is used, plan, b, c. `detail` is true for an add of 32-bit integers. */
-CpuHandler cpu_atomic;
+/* atom and red. Operands: the result if it is used, plan, b, c. The second is for an add of 32-bit integers whose
+ * result is not. */
+CpuHandler cpu_atomic, cpu_count;
 
 /* tex. Operands: four rows for the result, the texture, x, y. */
 CpuHandler cpu_texture;

@@ -1,23 +1,31 @@
 /* atom and red. The lanes take their turns in order, and each is atomic across the host's threads. */
 #include "runtime/cpu/access.h"
 
+#include "runtime/cpu/counting.h"
 #include "runtime/cpu/ops/scalar.h"
 
+#include <math.h>
+
+static float add_flushing(float x, float y) {
+    float sum = x + y;
+    if (fabsf(sum) > 0x1p-100F) // too large for a subnormal to have mattered, and no NaN
+        return sum;
+    return canonical(flush(flush(x) + flush(y)));
+}
+
 /* PTX ISA, atom: `.add.f32` flushes subnormals, but for in shared memory. */
-static uint64_t add(const PtxInstruction *instruction, uint64_t old, uint64_t b, bool is_shared) {
-    switch (instruction->type) {
+static inline __attribute__((always_inline)) uint64_t add(PtxType type, uint64_t old, uint64_t b, bool is_shared) {
+    switch (type) {
     case PTX_F32: {
         float x = f32_of_bits((uint32_t)old), y = f32_of_bits((uint32_t)b);
-        return bits_of_f32(canonical(is_shared ? x + y : flush(flush(x) + flush(y))));
+        return bits_of_f32(is_shared ? canonical(x + y) : add_flushing(x, y));
     }
     case PTX_F64: return bits_of_f64(f64_of_bits(old) + f64_of_bits(b));
     case PTX_F16:
     case PTX_F16X2:
     case PTX_BF16:
-    case PTX_BF16X2: {
-        PtxInstruction sum = {.opcode = PTX_OP_ADD, .type = instruction->type};
-        return cpu_evaluate_float(&sum, &(Lane){.a = old, .b = b});
-    }
+    case PTX_BF16X2:
+        return cpu_evaluate_float(&(PtxInstruction){.opcode = PTX_OP_ADD, .type = type}, &(Lane){.a = old, .b = b});
     default: return old + b;
     }
 }
@@ -27,7 +35,8 @@ static bool is_less(PtxType type, uint64_t a, uint64_t b) {
     return (a ^ sign) < (b ^ sign);
 }
 
-static uint64_t combine(const PtxInstruction *instruction, uint64_t old, uint64_t b, uint64_t c, bool is_shared) {
+static inline __attribute__((always_inline)) uint64_t combine(const PtxInstruction *instruction, uint64_t old,
+                                                              uint64_t b, uint64_t c, bool is_shared) {
     switch (instruction->combine) {
     case PTX_COMBINE_AND: return old & b;
     case PTX_COMBINE_OR: return old | b;
@@ -38,7 +47,7 @@ static uint64_t combine(const PtxInstruction *instruction, uint64_t old, uint64_
     case PTX_COMBINE_DEC: return old == 0 || old > b ? b : old - 1;
     case PTX_COMBINE_EXCH: return b;
     case PTX_COMBINE_CAS: return old == b ? c : old;
-    default: return add(instruction, old, b, is_shared);
+    default: return add(instruction->type, old, b, is_shared);
     }
 }
 
@@ -70,39 +79,63 @@ static bool is_in_shared(const CpuWarp *warp, const unsigned char *word) {
     return (uintptr_t)word - (uintptr_t)warp->block->shared < warp->launch->event.shared_size;
 }
 
-/* Executes the lanes, which all name `word`, as one update. */
-static void update(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp, CpuLanes lanes, unsigned char *word,
-                   uint64_t olds[CPU_WARP_SIZE]) {
-    const PtxInstruction *instruction = cpu_instruction_at(warp->launch, in->site);
-    const uint64_t mask = UINT64_MAX >> (64 - 8 * in->size);
-    const bool is_shared = is_in_shared(warp, word);
+/* What does not change from lane to lane. */
+typedef struct {
+    const PtxInstruction *instruction;
+    const unsigned char *b, *c;
+    uint32_t size;
+    bool is_parallel;
+} Operation;
+
+/* Executes the lanes, which all name `word`, as one update. Returns whether that changed it. */
+static inline __attribute__((always_inline)) bool
+update(const Operation *operation, CpuLanes lanes, unsigned char *word, bool is_shared, uint64_t olds[CPU_WARP_SIZE]) {
+    const uint32_t size = operation->size;
+    const uint64_t mask = UINT64_MAX >> (64 - 8 * size);
     uint64_t old, value;
     do {
-        value = old = read_word(word, in->size);
+        value = old = read_word(word, size);
         CPU_EACH_OF(lane, lanes) {
             olds[lane] = value;
-            uint64_t b = cpu_lane_value(CPU_ROW(unsigned char, 2), lane, in->size) & mask;
-            uint64_t c = in->operand[3] ? cpu_lane_value(CPU_ROW(unsigned char, 3), lane, in->size) : 0;
-            value = combine(instruction, value, b, c, is_shared) & mask;
+            uint64_t b = cpu_lane_value(operation->b, lane, size) & mask, c = cpu_lane_value(operation->c, lane, size);
+            value = combine(operation->instruction, value, b, c, is_shared) & mask;
         }
-    } while (value != old && !replace_word(word, in->size, old, value, warp->launch->is_parallel && !is_shared));
-    warp->worker->has_progressed |= value != old;
+    } while (value != old && !replace_word(word, size, old, value, operation->is_parallel && !is_shared));
+    return value != old;
 }
 
-static __attribute__((noinline)) bool update_each(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
-    unsigned char *words[CPU_WARP_SIZE];
-    uint64_t olds[CPU_WARP_SIZE];
-    CpuLanes local, run = 0;
-    if (!cpu_access_pointers(in, warp, CPU_PLAN(1), words, &local))
-        return false;
-    CPU_EACH_OF(lane, warp->lanes) {
-        CpuLanes later = warp->lanes & ~1U << lane;
+static inline __attribute__((always_inline)) void update_each(const Operation *operation, CpuWarp *warp,
+                                                              unsigned char *const *words, uint64_t *olds) {
+    const CpuLanes lanes = warp->lanes;
+    CpuLanes run = 0;
+    bool has_changed = false;
+    CPU_EACH_OF(lane, lanes) {
+        CpuLanes later = lanes & ~1U << lane;
         run |= 1U << lane;
         if (!later || words[cpu_first_lane(later)] != words[lane]) {
-            update(in, rows, warp, run, words[lane], olds);
+            has_changed |= update(operation, run, words[lane], is_in_shared(warp, words[lane]), olds);
             run = 0;
         }
     }
+    warp->worker->has_progressed |= has_changed;
+}
+
+/* Not inlined, as the handler's tail call needs these arrays gone. */
+static __attribute__((noinline)) bool execute(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    unsigned char *words[CPU_WARP_SIZE];
+    uint64_t olds[CPU_WARP_SIZE];
+    CpuLanes local;
+    if (!cpu_access_pointers(in, warp, CPU_PLAN(1), words, &local))
+        return false;
+    cpu_counting_flush(warp->worker);
+    const PtxInstruction *instruction = cpu_instruction_at(warp->launch, in->site);
+    const unsigned char *b = CPU_ROW(unsigned char, 2), *c = in->operand[3] ? CPU_ROW(unsigned char, 3) : b;
+    static const PtxInstruction float_sum = {.combine = PTX_COMBINE_ADD, .type = PTX_F32};
+    if (instruction->type == PTX_F32) // common enough to have a copy of the loop, with its modifiers folded in
+        update_each(&(Operation){&float_sum, b, b, 4, warp->launch->is_parallel}, warp, words, olds);
+    else
+        update_each(&(Operation){instruction, b, c, in->size, warp->launch->is_parallel}, warp, words, olds);
+
     if (in->operand[0]) {
         CPU_EACH_OF(lane, warp->lanes) {
             cpu_set_loaded(CPU_ROW(unsigned char, 0), lane, olds[lane], in->size);
@@ -112,20 +145,24 @@ static __attribute__((noinline)) bool update_each(const CpuInstruction *in, unsi
     return true;
 }
 
-/* Counting, which is most of what atomics are used for, where no other worker can reach the counters. */
-static bool count_directly(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
-    const CpuPlan *plan = CPU_PLAN(1);
-    if (in->operand[0] || !in->detail || plan->shape > CPU_SHAPE_SCATTERED ||
-        (warp->launch->is_parallel && plan->target.region->space != PTX_SPACE_SHARED))
-        return false;
-    unsigned char *origin = plan->target.host + plan->target.offset + in->displacement;
-    const LaneU32 *addends = CPU_ROW(LaneU32, 2);
-    CPU_EACH_OF(lane, warp->lanes) {
-        *(LaneU32 *)(origin + plan->delta[lane]) += addends[lane];
-    }
-    return true;
+CpuLanes cpu_atomic(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    return execute(in, rows, warp) ? cpu_next(in, rows, warp) : 0;
 }
 
-CpuLanes cpu_atomic(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
-    return count_directly(in, rows, warp) || update_each(in, rows, warp) ? cpu_next(in, rows, warp) : 0;
+CpuLanes cpu_count(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    const CpuPlan *plan = CPU_PLAN(1);
+    if (plan->shape > CPU_SHAPE_SCATTERED)
+        return cpu_atomic(in, rows, warp);
+    unsigned char *origin = plan->target.host + plan->target.offset + in->displacement;
+    const LaneU32 *addends = CPU_ROW(LaneU32, 2);
+    if (!warp->launch->is_parallel || plan->target.region->space == PTX_SPACE_SHARED) {
+        CPU_EACH_OF(lane, warp->lanes) {
+            *(LaneU32 *)(origin + plan->delta[lane]) += addends[lane];
+        }
+    } else if (cpu_recent(warp, in->site, CPU_ATOMIC)->may_count_later) {
+        cpu_count_later(warp->worker, origin, plan->delta, addends, warp->lanes);
+    } else {
+        return cpu_atomic(in, rows, warp);
+    }
+    return cpu_next(in, rows, warp);
 }

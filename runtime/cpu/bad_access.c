@@ -181,7 +181,7 @@ static void word_unlocated(Wording *w) {
 }
 
 void cpu_fault_access(CpuWarp *warp, const CpuBadAccess *access) {
-    CpuTarget target = cpu_locate(warp, access->space, access->address, access->site);
+    CpuTarget target = cpu_locate(warp, access->space, access->address, cpu_recent(warp, access->site, access->kind));
     bool is_within = cpu_target_holds(&target, access->size);
     bool is_misaligned = cpu_target_holds(&target, 1) && access->address % access->size != 0;
     const char *verb = access->kind == CPU_STORE ? "writes" : access->kind == CPU_ATOMIC ? "updates" : "reads";

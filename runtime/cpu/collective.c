@@ -2,6 +2,8 @@
  *
  * Each waits until all live lanes of its member mask have reached one of the same kind with the same mask, which need
  * not be the same instruction. So each lane has its own operands. */
+#include "runtime/cpu/collective.h"
+
 #include "runtime/cpu/fault.h"
 
 /* The lanes that take part in one execution. */
@@ -60,20 +62,12 @@ static void deliver_results(const CpuWarp *warp, const Meeting *meeting, const E
     }
 }
 
-/* PTX ISA, shfl.sync. What a lane that takes no part gives is undefined; here it is 0. */
 static void shuffle(PtxMode mode, CpuLanes lanes, Exchange *exchange) {
     CPU_EACH_OF(lane, lanes) {
-        int own = (int)lane, b = exchange->lane[lane] & 31, segment = exchange->clamp[lane] >> 8 & 31;
-        int bound = (own & segment) | ((int)exchange->clamp[lane] & 31 & ~segment);
-        int from = mode == PTX_MODE_DOWN   ? own + b
-                   : mode == PTX_MODE_BFLY ? own ^ b
-                   : mode == PTX_MODE_UP   ? own - b
-                                           : (own & segment) | (b & ~segment);
-        bool is_valid = mode == PTX_MODE_UP ? from >= bound : from <= bound;
-        from = is_valid ? from : own;
-        exchange->source[lane] = (uint8_t)from;
-        exchange->result[lane] = lanes >> from & 1 ? exchange->value[from] : 0;
-        exchange->flag[lane] = is_valid ? CPU_TRUE : 0;
+        CpuShuffleSource source = cpu_shuffle_source(mode, lane, exchange->lane[lane], exchange->clamp[lane]);
+        exchange->source[lane] = (uint8_t)source.lane;
+        exchange->result[lane] = lanes >> source.lane & 1 ? exchange->value[source.lane] : 0;
+        exchange->flag[lane] = source.flag;
     }
 }
 
@@ -82,10 +76,7 @@ static uint32_t vote(PtxMode mode, CpuLanes lanes, const Exchange *exchange) {
     CPU_EACH_OF(lane, lanes) {
         ballot |= (exchange->value[lane] & 1) << lane;
     }
-    if (mode == PTX_MODE_BALLOT)
-        return ballot;
-    bool holds = mode == PTX_MODE_ANY ? ballot != 0 : ballot == lanes || (mode == PTX_MODE_UNI && ballot == 0);
-    return holds ? CPU_TRUE : 0;
+    return cpu_vote_result(mode, lanes, ballot);
 }
 
 static void match(PtxMode mode, CpuLanes lanes, Exchange *exchange) {

@@ -12,7 +12,7 @@ enum {
     CPU_BARRIERS = 16,
     CPU_CACHE_LINE = 64,
     CPU_SLICE_STEPS = 1 << 16, /* warp instructions, after which a warp or a block lets the others run */
-    CPU_RECENT_REGIONS = 128,
+    CPU_RECENT_REGIONS = 64,
 };
 
 typedef struct CpuLaunch CpuLaunch;
@@ -122,6 +122,7 @@ typedef struct {
     unsigned char *host;
     const CpuRegion *region;
     bool is_constant;
+    bool may_count_later; /* see counting.h */
 } CpuRecent;
 
 /* What a site's last access was like, and how many more like it the observers have yet to hear of. */
@@ -155,7 +156,8 @@ struct CpuWorker {
     Text output;
     Text format, string; /* scratch for printf */
     VEC(CpuPrinted) printed;
-    CpuRecent recent[CPU_RECENT_REGIONS];
+    struct CpuCounters *counters;
+    CpuRecent recent[2 * CPU_RECENT_REGIONS]; /* those of atomics come second */
 };
 
 struct CpuLaunch {

@@ -101,6 +101,7 @@ typedef struct CpuProgram {
     uint32_t rows_size;
     VEC(CpuRegion) shared; /* by slot; the dynamic one gets its size at the launch */
     CpuRegion *parameters; /* by slot */
+    bool counts;           /* it has atomic adds that a worker might hold back */
     bool polls;            /* it reads memory in a way that could wait for another thread */
 } CpuProgram;
 

@@ -2,6 +2,7 @@
 #include "runtime/cpu/special.h"
 
 #include "runtime/cpu/access.h"
+#include "runtime/cpu/counting.h"
 
 enum { WARPS_PER_MULTIPROCESSOR = 64, CLOCKS_PER_STEP = 4 };
 
@@ -118,6 +119,7 @@ CpuLanes cpu_nanosleep(const CpuInstruction *in, unsigned char *rows, CpuWarp *w
 }
 
 CpuLanes cpu_fence(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+    cpu_counting_flush(warp->worker);
 #ifdef __SANITIZE_THREAD__ // which knows no fences, and takes them from updates of one shared word
     atomic_fetch_add(&warp->worker->launch->steps, 0);
 #else

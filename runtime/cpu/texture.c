@@ -165,7 +165,8 @@ static bool find_texture(CpuWarp *warp, uint32_t site, CpuLanes lanes, uint64_t 
         return false;
     }
     const MinicuTextureSpec *spec = &machine->textures.items[handle - 1];
-    *texture = (Texture){spec, cpu_locate(warp, PTX_SPACE_GLOBAL, spec->address, site), channel_size(spec->type)};
+    *texture = (Texture){spec, cpu_locate(warp, PTX_SPACE_GLOBAL, spec->address, cpu_recent(warp, site, CPU_TEXTURE)),
+                         channel_size(spec->type)};
     uint64_t end = texel_offset(texture, (int64_t)spec->width, spec->height ? (int64_t)spec->height - 1 : 0);
     if (!texture->target.region || end > texture->target.region->size) {
         cpu_fault_printf(warp, site, lanes, MINICU_FINDING_OUT_OF_BOUNDS,

@@ -151,7 +151,7 @@ static void leave_block(CpuWarp *warp, const CpuGroup *group, CpuLanes taken) {
         break;
     case CPU_EXIT_BARRIER: wait_at(warp, group, CPU_GROUP_AT_BARRIER); break;
     case CPU_EXIT_COLLECTIVE:
-        if (cpu_collective_try(warp, group)) {
+        if (taken || cpu_collective_try(warp, group)) {
             go_to(warp, group, block->next, group->lanes);
         } else if (!warp->has_faulted) {
             wait_at(warp, group, CPU_GROUP_AT_COLLECTIVE);
@@ -182,7 +182,7 @@ static inline __attribute__((always_inline)) CpuLanes run_together(CpuWarp *warp
         }
         const CpuInstruction *code = block->code[is_partial];
         taken = code->run(code, rows, warp) & lanes;
-        if (block->exit > CPU_EXIT_BRANCH || warp->has_faulted)
+        if ((block->exit > CPU_EXIT_BRANCH && !taken) || warp->has_faulted)
             break;
         if (is_observed && block->exit == CPU_EXIT_BRANCH)
             observe_branch(warp, block, lanes, taken);

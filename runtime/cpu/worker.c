@@ -2,6 +2,7 @@
  *
  * A block that waits for another must not hold up the one it waits for. So a worker whose blocks have stalled begins
  * more, and takes turns among them, until as many are resident as a large GPU would hold. */
+#include "runtime/cpu/counting.h"
 #include "runtime/cpu/fault.h"
 
 #include <signal.h>
@@ -104,6 +105,7 @@ static void keep_in_touch(CpuWorker *worker) {
     bool may_start_helpers = !launch->is_parallel && launch->event.worker_count > 1;
     if (worker->steps - worker->steps_reported < (may_start_helpers ? REPORT_STEPS : CPU_SLICE_STEPS))
         return;
+    cpu_counting_flush(worker);
     report(worker);
     if (may_start_helpers && atomic_load(&launch->next_block) < launch->block_count &&
         cpu_seconds_now() - launch->start_time > SOLO_SECONDS)
@@ -207,6 +209,7 @@ void cpu_worker_run(CpuWorker *worker) {
         end_block(worker, &worker->resident);
     atomic_fetch_add(&launch->steps, worker->steps - worker->steps_reported);
     atomic_fetch_add(&launch->blocks_done, worker->blocks_done - worker->blocks_reported);
+    cpu_counting_flush(worker);
     cpu_observe_end(worker);
     cpu_warp_free_spares(worker);
     cpu_block_free_spares(worker);

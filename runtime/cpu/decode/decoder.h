@@ -57,6 +57,7 @@ typedef struct {
     CpuInstruction instruction; /* all but its operands */
     Value *values[CPU_MAX_OPERANDS];
     uint8_t result_count, value_count;
+    bool is_exit; /* it ends a block, and so writes only the active lanes of its results */
     bool is_guarded;
     const PtxInstruction *computes; /* the value instruction that it stands for, or NULL */
 } Step;

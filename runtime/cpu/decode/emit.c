@@ -12,9 +12,9 @@ static uint32_t spare_row(Decoder *d, Width width, unsigned index) {
     return d->spare_rows[width][index];
 }
 
-static bool needs_merge(const Decoder *d, const Step *step, unsigned index, bool is_partial) {
+static bool needs_merge(const Step *step, unsigned index, bool is_partial) {
     const Value *result = step->values[index];
-    if (!result || step->instruction.run == d->ops->rows->end) // the engine writes those results lane by lane
+    if (!result || step->is_exit)
         return false;
     return (is_partial && result->is_lasting) || (step->is_guarded && result->kind == VALUE_REGISTER);
 }
@@ -32,7 +32,7 @@ static CpuInstruction *emit_step(Decoder *d, const Step *step, bool is_partial, 
 
     bool is_move = instruction->run == d->ops->rows->move32 || instruction->run == d->ops->rows->move64;
     for (unsigned i = 0; i < step->result_count; i++) {
-        if (!needs_merge(d, step, i, is_partial))
+        if (!needs_merge(step, i, is_partial))
             continue;
         const Value *result = step->values[i];
         if (is_move) {
@@ -47,11 +47,11 @@ static CpuInstruction *emit_step(Decoder *d, const Step *step, bool is_partial, 
     return out;
 }
 
-static size_t count_merges(const Decoder *d, const DraftBlock *draft, bool is_partial) {
+static size_t count_merges(const DraftBlock *draft, bool is_partial) {
     size_t count = 0;
     for (size_t i = 0; i < draft->steps.count; i++)
         for (unsigned j = 0; j < draft->steps.items[i].result_count; j++)
-            count += needs_merge(d, &draft->steps.items[i], j, is_partial);
+            count += needs_merge(&draft->steps.items[i], j, is_partial);
     return count;
 }
 
@@ -81,7 +81,7 @@ static void link_block(Decoder *d, const DraftBlock *draft) {
 void emit_routine(Decoder *d, Draft *draft) {
     for (size_t rank = 0; rank < draft->blocks.count; rank++) {
         const DraftBlock *block = draft->blocks.items[rank];
-        size_t whole_merges = count_merges(d, block, false), partial_merges = count_merges(d, block, true);
+        size_t whole_merges = count_merges(block, false), partial_merges = count_merges(block, true);
         emit_code(d, block, false, whole_merges);
         if (partial_merges == whole_merges)
             block->block->code[true] = block->block->code[false];

@@ -28,6 +28,7 @@ static void add_successor(Lowering *l, DraftBlock *successor) {
 static void end_block(Lowering *l, CpuExit exit, unsigned result_count, unsigned value_count, Value *const *values) {
     l->block->block->exit = exit;
     lower_step(l, l->ops->end, result_count, value_count, values);
+    lower_last_step(l)->is_exit = true;
 }
 
 void lower_jump(Lowering *l, DraftBlock *to) {
@@ -71,6 +72,20 @@ static void lower_barrier(Lowering *l, DraftBlock *next) {
     add_successor(l, next);
 }
 
+/* NULL if the instruction has none. */
+static CpuHandler *short_cut(const Lowering *l) {
+    const CpuObservers *observers = &l->d->module->device->machine->observers;
+    for (uint32_t i = 0; i < observers->count && l->d->is_observed; i++)
+        if (observers->items[i]->warp_sync)
+            return NULL;
+    switch (l->instruction->opcode) {
+    case PTX_OP_SHFL: return l->d->ops->together->shuffle;
+    case PTX_OP_VOTE: return l->d->ops->together->vote;
+    case PTX_OP_BAR_WARP: return l->d->ops->together->sync;
+    default: return NULL;
+    }
+}
+
 static void lower_collective(Lowering *l, DraftBlock *next) {
     const PtxInstruction *instruction = l->instruction;
     const PtxOperand *operand = instruction->operands, *end = operand + instruction->operand_count;
@@ -88,6 +103,12 @@ static void lower_collective(Lowering *l, DraftBlock *next) {
         values[i] = lower_source(l, operand++);
     end_block(l, CPU_EXIT_COLLECTIVE, 2, COUNT_OF(values), values);
     add_successor(l, next);
+    add_successor(l, next); // as `taken`, for the short cut
+    CpuHandler *run = values[CPU_COLLECTIVE_MEMBERS] ? short_cut(l) : NULL;
+    if (run) {
+        lower_last_step(l)->instruction.run = run;
+        lower_last_step(l)->instruction.detail = instruction->mode;
+    }
 }
 
 /* ---- Calls ---- */

@@ -3,6 +3,8 @@
 
 #include "runtime/cpu/special.h"
 
+#include <string.h>
+
 /* An access, as its steps see it. */
 typedef struct {
     CpuAccessKind kind;
@@ -74,14 +76,15 @@ static Value *base_of(Lowering *l, const PtxOperand *base) {
 static bool share_plan(Lowering *l, const OpenPlan *open, Access *access, int64_t offset) {
     CpuInstruction *resolve = &l->block->steps.items[open->step].instruction;
     int64_t size = access_size(access), distance = offset - resolve->displacement;
-    if (resolve->space != access->space || resolve->size != size || resolve->element != (access->element_count > 1) ||
-        distance % size != 0 || -distance > CPU_MAX_REACH || distance + size > CPU_MAX_REACH)
+    if (resolve->kind == CPU_ATOMIC || resolve->space != access->space || resolve->size != size ||
+        resolve->element != (access->element_count > 1) || distance % size != 0 || -distance > CPU_MAX_REACH ||
+        distance + size > CPU_MAX_REACH)
         return false;
     int64_t before = cpu_reach_before(resolve->detail), after = cpu_reach_after(resolve->detail);
     resolve->detail = cpu_reach((uint32_t)(-distance > before ? -distance : before),
                                 (uint32_t)(distance + size > after ? distance + size : after));
-    if (access->kind > resolve->kind) // each kind is allowed in fewer spaces than the one before
-        resolve->kind = (uint8_t)access->kind;
+    if (access->kind == CPU_STORE)
+        resolve->kind = CPU_STORE;
     access->plan = open->plan;
     access->displacement = (int32_t)distance;
     return true;
@@ -108,6 +111,8 @@ static Access plan_access(Lowering *l, CpuAccessKind kind, const PtxOperand *add
         base = lower_add64(l, base, (uint64_t)offset);
         offset = 0;
     }
+    if (kind == CPU_ATOMIC) // counting.h relies on each later access finding its allocation anew
+        memset(l->plans, 0, sizeof l->plans);
     for (unsigned i = 0; i < MAX_OPEN_PLANS && !l->is_guarded; i++)
         if (l->plans[i].base == base && share_plan(l, &l->plans[i], &access, offset))
             return access;
@@ -303,8 +308,11 @@ void lower_atomic(Lowering *l) {
     observe(l, &access, NULL);
     access.plan->needs_whole_plan = true;
     bool returns = result && is_used(l, result);
-    describe(STEP(l, cpu_atomic, 1, returns ? lower_result(l, result) : NULL, access.plan, b, c), &access)->detail =
-        instruction->combine == PTX_COMBINE_ADD && access.element_size == 4 && !ptx_type_is_float(instruction->type);
+    bool counts = !returns && instruction->combine == PTX_COMBINE_ADD && access.element_size == 4 &&
+                  !ptx_type_is_float(instruction->type);
+    describe(STEP(l, counts ? cpu_count : cpu_atomic, 1, returns ? lower_result(l, result) : NULL, access.plan, b, c),
+             &access);
+    l->d->program->counts |= counts && access.space != PTX_SPACE_SHARED;
     l->d->program->polls |= returns && access.space != PTX_SPACE_SHARED;
 }
 

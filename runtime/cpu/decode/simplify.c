@@ -165,6 +165,8 @@ static void quicken_resolve(const Simplifier *s, Step *resolve) {
         return;
     if (space == PTX_SPACE_SHARED) {
         resolve->instruction.run = is_wide ? ops->quick_shared64 : ops->quick_shared32;
+    } else if (is_wide && space == PTX_SPACE_CONST) {
+        resolve->instruction.run = ops->quick_constant;
     } else if (is_wide && (space == PTX_SPACE_GLOBAL || space == PTX_SPACE_GENERIC)) {
         resolve->instruction.run = ops->quick_global;
         fuse_indexing(s, resolve);

@@ -4,7 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OPS_OF(isa) {#isa, cpu_select_value_##isa, &cpu_row_ops_##isa, &cpu_resolve_ops_##isa, &cpu_memory_ops_##isa}
+#define OPS_OF(isa)                                                                                                    \
+    {#isa,                                                                                                             \
+     cpu_select_value_##isa,                                                                                           \
+     &cpu_row_ops_##isa,                                                                                               \
+     &cpu_resolve_ops_##isa,                                                                                           \
+     &cpu_memory_ops_##isa,                                                                                            \
+     &cpu_together_ops_##isa}
 
 const CpuVectorOps *cpu_choose_vector_ops(void) {
     static const CpuVectorOps portable = OPS_OF(portable);

@@ -86,13 +86,26 @@ CPU_HANDLER(store_u32) {
 
 /* ---- The other sizes ---- */
 
-/* Where a lane's element is, in a plan that is outside local memory. */
-static inline void *element_at(const CpuInstruction *in, const CpuPlan *plan, unsigned lane, size_t size) {
-    if (plan->shape != CPU_SHAPE_RUNS && plan->shape != CPU_SHAPE_SOME_RUNS)
-        return origin_of(in, plan) + plan->delta[lane];
-    return (void *)((uintptr_t)plan->half[lane / CPU_HALF_WARP] + (uintptr_t)in->displacement +
-                    lane % CPU_HALF_WARP * size);
+/* Where a lane's element is, in a plan of runs. */
+static inline void *element_at(const uintptr_t half[2], unsigned lane, size_t size) {
+    return (void *)(half[lane / CPU_HALF_WARP] + lane % CPU_HALF_WARP * size);
 }
+
+/* Executes `statement` for each active `lane`, with `memory` pointing at its element. */
+#define EACH_ELEMENT(Memory, statement)                                                                                \
+    if (plan->shape == CPU_SHAPE_SOME_RUNS) {                                                                          \
+        const uintptr_t half[2] = {(uintptr_t)run_at(in, plan, 0), (uintptr_t)run_at(in, plan, CPU_HALF_WARP)};        \
+        CPU_EACH_OF(lane, warp->lanes) {                                                                               \
+            Memory *memory = element_at(half, lane, sizeof(Memory));                                                   \
+            statement;                                                                                                 \
+        }                                                                                                              \
+    } else {                                                                                                           \
+        unsigned char *origin = origin_of(in, plan);                                                                   \
+        CPU_EACH_OF(lane, warp->lanes) {                                                                               \
+            Memory *memory = (Memory *)(origin + plan->delta[lane]);                                                   \
+            statement;                                                                                                 \
+        }                                                                                                              \
+    }
 
 #define LOAD(name, Lane, Memory)                                                                                       \
     CPU_HANDLER(name) {                                                                                                \
@@ -101,9 +114,7 @@ static inline void *element_at(const CpuInstruction *in, const CpuPlan *plan, un
         if (plan->shape > CPU_SHAPE_SCATTERED)                                                                         \
             return cpu_load_lanes(in, rows, warp);                                                                     \
         if (plan->shape > CPU_SHAPE_SAME) {                                                                            \
-            CPU_EACH_OF(lane, warp->lanes) {                                                                           \
-                result[lane] = *(const Memory *)element_at(in, plan, lane, sizeof(Memory));                            \
-            }                                                                                                          \
+            EACH_ELEMENT(const Memory, result[lane] = *memory)                                                         \
             return cpu_next(in, rows, warp);                                                                           \
         }                                                                                                              \
         for (unsigned half = 0; half < 2; half++, result += CPU_HALF_WARP) {                                           \
@@ -129,9 +140,7 @@ static inline void *element_at(const CpuInstruction *in, const CpuPlan *plan, un
         if (plan->shape > CPU_SHAPE_SCATTERED)                                                                         \
             return cpu_store_lanes(in, rows, warp);                                                                    \
         if (plan->shape != CPU_SHAPE_RUNS) {                                                                           \
-            CPU_EACH_OF(lane, warp->lanes) {                                                                           \
-                *(Memory *)element_at(in, plan, lane, sizeof(Memory)) = (Memory)value[lane];                           \
-            }                                                                                                          \
+            EACH_ELEMENT(Memory, *memory = (Memory)value[lane])                                                        \
             return cpu_next(in, rows, warp);                                                                           \
         }                                                                                                              \
         for (unsigned half = 0; half < 2; half++, value += CPU_HALF_WARP) {                                            \

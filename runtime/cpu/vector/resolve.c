@@ -86,17 +86,13 @@ ALWAYS_INLINE bool make_plan(const CpuInstruction *in, CpuPlan *plan, Addresses 
     return true;
 }
 
-static inline const CpuRecent *recent_of(const CpuInstruction *in, const CpuWarp *warp) {
-    return &warp->worker->recent[in->site % CPU_RECENT_REGIONS];
-}
-
 ALWAYS_INLINE CpuTarget locate(const CpuInstruction *in, const CpuWarp *warp, uint64_t address) {
     if (in->space == PTX_SPACE_SHARED)
         return cpu_locate_shared(warp, (uint32_t)address);
-    const CpuRecent *recent = recent_of(in, warp);
+    CpuRecent *recent = cpu_recent(warp, in->site, in->kind);
     if (in->space <= PTX_SPACE_GLOBAL && address - recent->start < recent->size)
         return (CpuTarget){recent->region, (int64_t)(address - recent->start), recent->host, NULL};
-    return cpu_locate(warp, in->space, address, in->site);
+    return cpu_locate(warp, in->space, address, recent);
 }
 
 ALWAYS_INLINE void resolve(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, Addresses addresses) {
@@ -177,7 +173,7 @@ ALWAYS_INLINE bool plan_shared(const CpuInstruction *in, CpuPlan *plan, const Cp
 ALWAYS_INLINE bool plan_global(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, uint64_t low,
                                uint64_t high, uint64_t step) {
     enum { PREFETCH_DISTANCE = 256 };
-    const CpuRecent *recent = recent_of(in, warp);
+    const CpuRecent *recent = cpu_recent(warp, in->site, CPU_LOAD);
     if ((recent->is_constant && in->kind != CPU_LOAD) ||
         !make_quick_plan(in, plan, warp, low, high, step, recent->start, recent->size, recent->host))
         return false;
@@ -202,6 +198,14 @@ CPU_HANDLER(quick_global) {
     const uint64_t step = row[1] - row[0];
     bool is_planned = is_even((Addresses){row, true}, (uint32_t)step) &&
                       plan_global(in, CPU_PLAN(0), warp, row[0], row[CPU_HALF_WARP], step);
+    return is_planned ? cpu_next(in, rows, warp) : resolve64(in, rows, warp);
+}
+
+CPU_HANDLER(quick_constant) {
+    const LaneU64 *row = CPU_ROW(LaneU64, 1);
+    const uint64_t start = warp->launch->machine->space.constant.start, step = row[1] - row[0];
+    bool is_planned = (row[0] | row[CPU_HALF_WARP]) < INT32_MAX && is_even((Addresses){row, true}, (uint32_t)step) &&
+                      plan_global(in, CPU_PLAN(0), warp, start + row[0], start + row[CPU_HALF_WARP], step);
     return is_planned ? cpu_next(in, rows, warp) : resolve64(in, rows, warp);
 }
 
@@ -252,6 +256,7 @@ const CpuResolveOps CPU_VARIANT(cpu_resolve_ops) = {
     .quick_shared32 = quick_shared32,
     .quick_shared64 = quick_shared64,
     .quick_global = quick_global,
+    .quick_constant = quick_constant,
     .quick_indexed = quick_indexed,
     .quick_indexed_signed = quick_indexed_signed,
 };

@@ -12,22 +12,8 @@ CPU_UNARY(invert, LaneU32, LaneU32, ~a)
 CPU_BINARY(add64, LaneU64, LaneU64, LaneU64, a + b)
 CPU_TERNARY(in_range, LaneU32, LaneU64, LaneU64, LaneU64, a - b < c ? CPU_TRUE : 0)
 
-static inline void merge_row(LaneU32 *to, const LaneU32 *from, CpuLanes lanes) {
-    EACH_VECTOR(lane) {
-        VECTOR_AT(to + lane) = vector_select(lanes >> lane, VECTOR_AT(from + lane), VECTOR_AT(to + lane));
-    }
-}
-
-static inline CpuLanes true_lanes(const LaneU32 *predicate) {
-    CpuLanes lanes = 0;
-    EACH_VECTOR(lane) {
-        lanes |= vector_is_true(VECTOR_AT(predicate + lane)) << lane;
-    }
-    return lanes;
-}
-
 CPU_HANDLER(merge32) {
-    merge_row(CPU_ROW(LaneU32, 0), CPU_ROW(LaneU32, 1), warp->lanes);
+    row_merge(CPU_ROW(LaneU32, 0), CPU_ROW(LaneU32, 1), warp->lanes);
     return cpu_next(in, rows, warp);
 }
 
@@ -48,8 +34,8 @@ CPU_HANDLER(merge64) {
     LaneU32 *to = CPU_ROW(LaneU32, 0);
     const LaneU32 *from = CPU_ROW(LaneU32, 1);
     CpuLanes lanes = warp->lanes;
-    merge_row(to, from, double_bits(lanes));
-    merge_row(to + CPU_WARP_SIZE, from + CPU_WARP_SIZE, double_bits(lanes >> 16));
+    row_merge(to, from, double_bits(lanes));
+    row_merge(to + CPU_WARP_SIZE, from + CPU_WARP_SIZE, double_bits(lanes >> 16));
     return cpu_next(in, rows, warp);
 }
 
@@ -136,7 +122,7 @@ CPU_HANDLER(get_word) {
 }
 
 CPU_HANDLER(put_word) {
-    merge_row(frame_word(in, warp), CPU_ROW(LaneU32, 0), warp->lanes);
+    row_merge(frame_word(in, warp), CPU_ROW(LaneU32, 0), warp->lanes);
     return cpu_next(in, rows, warp);
 }
 
@@ -164,7 +150,7 @@ CPU_HANDLER(put_words) {
 /* ---- Control ---- */
 
 CPU_HANDLER(guard) {
-    CpuLanes lanes = true_lanes(CPU_ROW(LaneU32, 0));
+    CpuLanes lanes = row_true_lanes(CPU_ROW(LaneU32, 0));
     warp->unguarded = warp->lanes;
     warp->lanes &= in->detail ? ~lanes : lanes;
     return cpu_next(in, rows, warp);
@@ -177,7 +163,7 @@ CPU_HANDLER(unguard) {
 
 CPU_HANDLER(branch) {
     (void)warp;
-    return true_lanes(CPU_ROW(LaneU32, 0));
+    return row_true_lanes(CPU_ROW(LaneU32, 0));
 }
 
 /* A setp and its branch in one. */

@@ -196,4 +196,18 @@ static inline Vector vector_distances(const LaneU64 *addresses, uint64_t origin,
 /* A loop over the first lane of each vector of a row. */
 #define EACH_VECTOR(lane) _Pragma("GCC unroll 4") for (unsigned lane = 0; lane < CPU_WARP_SIZE; lane += VECTOR_LANES)
 
+static inline void row_merge(LaneU32 *to, const LaneU32 *from, CpuLanes lanes) {
+    EACH_VECTOR(lane) {
+        VECTOR_AT(to + lane) = vector_select(lanes >> lane, VECTOR_AT(from + lane), VECTOR_AT(to + lane));
+    }
+}
+
+static inline CpuLanes row_true_lanes(const LaneU32 *predicate) {
+    CpuLanes lanes = 0;
+    EACH_VECTOR(lane) {
+        lanes |= vector_is_true(VECTOR_AT(predicate + lane)) << lane;
+    }
+    return lanes;
+}
+
 #endif

@@ -32,6 +32,7 @@ typedef struct {
     CpuHandler *resolve32, *resolve64;                /* plan, address */
     CpuHandler *quick_shared32, *quick_shared64;      /* likewise */
     CpuHandler *quick_global;                         /* likewise, with a global or generic address */
+    CpuHandler *quick_constant;                       /* likewise, with a 64-bit one in .const space */
     CpuHandler *quick_indexed, *quick_indexed_signed; /* plan, 32-bit index, base, scale; the last two are presets */
 } CpuResolveOps;
 
@@ -40,17 +41,24 @@ typedef struct {
     CpuHandler *store_u8, *store_u16, *store_u32, *store_u64;                  /* plan, value */
 } CpuMemoryOps;
 
+/* See together.c. `detail` is the PtxMode. */
+typedef struct {
+    CpuHandler *shuffle, *vote, *sync;
+} CpuTogetherOps;
+
 typedef struct CpuVectorOps {
     const char *name;
     CpuValueSelector *select_value;
     const CpuRowOps *rows;
     const CpuResolveOps *resolves;
     const CpuMemoryOps *memory;
+    const CpuTogetherOps *together;
 } CpuVectorOps;
 
 extern const CpuRowOps cpu_row_ops_portable, cpu_row_ops_avx2, cpu_row_ops_avx512;
 extern const CpuResolveOps cpu_resolve_ops_portable, cpu_resolve_ops_avx2, cpu_resolve_ops_avx512;
 extern const CpuMemoryOps cpu_memory_ops_portable, cpu_memory_ops_avx2, cpu_memory_ops_avx512;
+extern const CpuTogetherOps cpu_together_ops_portable, cpu_together_ops_avx2, cpu_together_ops_avx512;
 
 /* The best set that this processor has. MINICU_CPU_ISA, which is "portable" or "avx2", holds it to a lesser one. */
 const CpuVectorOps *cpu_choose_vector_ops(void);
