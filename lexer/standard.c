@@ -17,9 +17,10 @@ static const char *const platform_macros[] = {
     "__MINICU__ 1", "__CUDACC__ 1", "__NVCC__ 1", "__CUDACC_VER_MAJOR__ 13", "__CUDACC_VER_MINOR__ 0",
     "__CUDACC_VER_BUILD__ 0", "CUDART_VERSION 13000", "__CUDA_RUNTIME_H__", "__CUDA_RUNTIME_API_H__",
     "__DRIVER_TYPES_H__", "__grid_constant__", "__extension__", "__STDC__ 1", "__STDC_HOSTED__ 1",
-    "__GNUC__ 12", "__GNUC_MINOR__ 0", "__GNUC_PATCHLEVEL__ 0", "__GNUG__ 12", "__LP64__ 1", "_LP64 1", "__CHAR_BIT__ 8",
+    "__GNUC__ 12", "__GNUC_MINOR__ 0", "__GNUC_PATCHLEVEL__ 0", "__GNUG__ 12", "__LP64__ 1", "_LP64 1",
     "__SIZEOF_INT__ 4", "__SIZEOF_LONG__ 8", "__SIZEOF_LONG_LONG__ 8", "__SIZEOF_POINTER__ 8", "__SIZEOF_SIZE_T__ 8",
     "__ORDER_LITTLE_ENDIAN__ 1234", "__ORDER_BIG_ENDIAN__ 4321", "__BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__",
+    "__CHAR_BIT__ 8",
 #if defined(__APPLE__)
     "__APPLE__ 1", "__MACH__ 1",
 #else

@@ -54,9 +54,9 @@ static const Token *head_without_brace(Compilation *c, const Token *first, const
 }
 
 /* The piece where the spoilt function starts: the last that is indented no more than its final `}`. */
-static size_t find_function(Compilation *c, PieceVec pieces, const Token *close) {
+static size_t find_function(Compilation *c, PieceVec pieces, size_t settled, const Token *close) {
     size_t index = pieces.count;
-    while (index && pieces.items[index - 1].kind <= PIECE_USING_DIRECTIVE) {
+    while (index > settled && pieces.items[index - 1].kind <= PIECE_USING_DIRECTIVE) {
         const Token *first = pieces.items[--index].tokens.begin;
         if (first->starts_line && indentation(c, first) <= indentation(c, close))
             break;
@@ -64,8 +64,8 @@ static size_t find_function(Compilation *c, PieceVec pieces, const Token *close)
     return index;
 }
 
-void braces_mend_surplus(Compilation *c, PieceVec *pieces, const Token *close) {
-    size_t function = find_function(c, *pieces, close);
+void braces_mend_surplus(Compilation *c, PieceVec *pieces, size_t settled, const Token *close) {
+    size_t function = find_function(c, *pieces, settled, close);
     TokenRange tokens = {function < pieces->count ? pieces->items[function].tokens.begin : close, close + 1};
     const Token *misfit = find_misfit(c, tokens, true).close;
     misfit = misfit ? misfit : close;

@@ -8,7 +8,8 @@
 const Token *braces_find_unclosed(Compilation *c, TokenRange tokens);
 
 /* `close` is a `}` at file scope, just after `pieces`. So a function ended early, and the rest of its body was taken
- * for declarations. Reports the mistake, and replaces those pieces with what was meant. */
-void braces_mend_surplus(Compilation *c, PieceVec *pieces, const Token *close);
+ * for declarations. Reports the mistake, and replaces those pieces with what was meant. The first `settled`, which
+ * an earlier call has seen, are left alone. */
+void braces_mend_surplus(Compilation *c, PieceVec *pieces, size_t settled, const Token *close);
 
 #endif

@@ -87,7 +87,8 @@ static void grammar_error(const Span *span, Parser *p, const char *message);
 %token <TokenRange> MEMBERS         /* a class's braces: each member is a piece of its own */
 %token <AstDecl *> SKIPPED          /* the rest of a statement with a mistake, and the names that it declares */
 
-%type <AstName *> value_name type_name qualified_type_name scope scope_part value_part type_part special_name special_part
+%type <AstName *> value_name type_name qualified_type_name scope scope_part value_part type_part
+%type <AstName *> special_name special_part
 %type <AstTemplateArgumentVec> template_arguments template_argument_list
 %type <AstTemplateArgument> template_argument
 %type <AstExpr *> primary strings postfix unary cast binary conditional assignment expression optional_expression
@@ -529,7 +530,8 @@ piece:
   declaration
 | ";"                                         { $$ = NULL; }
 | function_head body                          { $$ = build_function(@$, $function_head, $body); }
-| function_head ":" member_initializers body  { $$ = build_constructor(@$, $function_head, $member_initializers, $body); }
+| function_head ":" member_initializers body
+  { $$ = build_constructor(@$, $function_head, $member_initializers, $body); }
 | "extern" STRING piece[inner]                { $$ = build_linkage(p, @$, $STRING, $inner); }
 | special ";"
 | special[head] "=" definition ";"            { $$ = build_defaulted(p, @$, $head, $definition); }

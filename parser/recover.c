@@ -111,9 +111,9 @@ void recover_skip_statement(Parser *p) {
         p->brackets.count--;
         p->at += kind_in_hand(p) == TOKEN_RPAREN;
     }
-    p->last_mistake = feed_accepts(p, SYMBOL_IF) && kind_in_hand(p) != TOKEN_ELSE && kind_in_hand(p) != TOKEN_RBRACE
-                          ? p->last_mistake
-                          : p->at;
+    // If the token after the gap does not fit either, that is new only where a fresh statement starts.
+    if (!feed_accepts(p, SYMBOL_IF) || kind_in_hand(p) == TOKEN_ELSE || kind_in_hand(p) == TOKEN_RBRACE)
+        p->last_mistake = p->at;
 }
 
 /* ---- Wording ---- */

@@ -102,11 +102,12 @@ static void read_pieces(Reader *r, PieceVec pieces, const Treatment *treatments)
 static PieceVec split_file(Compilation *c, const Preprocessed *file) {
     PieceVec pieces = {0};
     TokenRange rest = {file->tokens.items, file->tokens.items + file->tokens.count - 1};
-    for (size_t depth = 0; rest.begin < rest.end && diag_error_count(c) <= MAX_ERRORS;) {
+    for (size_t depth = 0, settled = 0; rest.begin < rest.end && diag_error_count(c) <= MAX_ERRORS;) {
         Piece piece = split_next(&c->arena, rest);
         rest.begin = piece.tokens.end;
         if (piece.kind == PIECE_CLOSE && !depth) {
-            braces_mend_surplus(c, &pieces, piece.tokens.begin);
+            braces_mend_surplus(c, &pieces, settled, piece.tokens.begin);
+            settled = pieces.count;
             continue;
         }
         depth += piece.kind == PIECE_OPEN_NAMESPACE || piece.kind == PIECE_OPEN_LINKAGE;

@@ -45,7 +45,8 @@ def random_macros(rng: random.Random) -> str:
     lines = [f"#undef {name}" for name in ARITIES]
     for name, arity in ARITIES.items():
         parameters = ["x", "y"][: arity or 0]
-        lines.append(f"#define {name}{'(' + ', '.join(parameters) + ')' if arity else ''} {random_text(rng, parameters)}")
+        head = f"{name}({', '.join(parameters)})" if arity else name
+        lines.append(f"#define {head} {random_text(rng, parameters)}")
     return "\n".join([*lines, random_text(rng, []), ";\n"])
 
 
