@@ -3,7 +3,8 @@ minicu_import_library(ZLIB::Static zlib.h z)
 
 # Arguments and data files are a library of their own, for the fuzzers.
 minicu_library(minicu_arguments
-  SOURCES arguments.c contents.c data.c defaults.c image.c npy.c scalar.c session.c spec.c table.c values.c
+  SOURCES arguments.c contents.c data.c defaults.c image.c npy.c rows.c scalar.c session.c spec.c table.c
+          values.c
   LINK minicu_core minicu_support PNG::Static ZLIB::Static m)
 
 minicu_program(minicurun

@@ -1,9 +1,9 @@
 /* Tables of numbers as text (.csv and .txt), as programs, people and spreadsheets write them. What could be read in
  * two ways is refused, since a misread input looks like a bug in the kernel. */
 #include "driver/minicurun/data.h"
+#include "driver/minicurun/rows.h"
 #include "support/encoding.h"
 #include "support/file.h"
-#include "support/vec.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,146 +14,19 @@ static const char DIGITS[] = "0123456789";
 /* What a comma means inside a cell. A point then means the other. */
 typedef enum CommaUse { COMMA_UNKNOWN, COMMA_DECIMAL, COMMA_GROUPS_DIGITS } CommaUse;
 
-typedef struct Position {
-    const char *next;
-    size_t line;
-} Position;
-
 typedef struct Table {
     DataReader *reader;
-    char separator; // a space stands for any run of blanks
+    Rows rows;
     CommaUse comma;
-    size_t skipped_columns; // on the left: empty ones, or the numbers of the rows
-    Position position;
-
-    // The latest row, less the empty cells at its end.
-    size_t line;
-    Text cells;         // each ends in a NUL
-    VEC(size_t) starts; // where each lies in `cells`
+    size_t skipped_columns;   // on the left: empty ones, or the numbers of the rows
+    bool has_one_column_name; // the last heading is a single word
 } Table;
-
-/* ---- Rows and cells ---- */
-
-/* The size of the blank at `text`, or 0. Pasted text often has no-break spaces. */
-static size_t blank_size(const char *text) {
-    static const char *const wide_blanks[] = {"\xC2\xA0", "\xE2\x80\xAF", "\xE3\x80\x80", "\xEF\xBB\xBF",
-                                              "\xE2\x80\x8B"};
-    if (!(*text & 0x80))
-        return *text == ' ' || *text == '\t' || *text == '\x1A';
-    for (size_t i = 0; i < COUNT_OF(wide_blanks); i++)
-        if (strncmp(text, wide_blanks[i], strlen(wide_blanks[i])) == 0)
-            return strlen(wide_blanks[i]);
-    return 0;
-}
-
-/* The ASCII form of a full-width sign, point or digit, as a Chinese or Japanese keyboard types it; else 0. */
-static char narrow_form(const char *text) {
-    bool is_wide =
-        text[0] == '\xEF' && text[1] == '\xBC' && (unsigned char)text[2] >= 0x8B && (unsigned char)text[2] <= 0x99;
-    return (char)(is_wide ? (unsigned char)text[2] - 0x8B + '+' : 0);
-}
-
-/* A spreadsheet's #DIV/0! or #N/A stands where a value should, and must not pass for a comment. */
-static bool is_error_mark(const char *text) {
-    size_t length = *text == '#' ? strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
-    return length >= 2 && (text[length + 1] == '!' || text[length + 1] == '?' || text[2] == '/');
-}
-
-static bool starts_comment(const char *text) {
-    return (*text == '#' && !is_error_mark(text)) || (*text == '`' && strncmp(text, "```", 3) == 0);
-}
-
-static bool ends_cell(const Table *t, const char *text) {
-    return !*text || *text == '\n' || (t->separator == ' ' ? blank_size(text) > 0 : *text == t->separator);
-}
-
-static void skip_blanks(Table *t) {
-    while (blank_size(t->position.next) && (t->separator != '\t' || *t->position.next != '\t'))
-        t->position.next += blank_size(t->position.next);
-}
-
-static void take_cell(Table *t) {
-    Position *p = &t->position;
-    size_t start = t->cells.length, end = start; // without the blanks around it
-    for (bool is_quoted = false; *p->next && (is_quoted || !ends_cell(t, p->next));) {
-        size_t blank = blank_size(p->next);
-        if (*p->next == '"' && (is_quoted || t->cells.length == start)) {
-            is_quoted = !is_quoted || p->next[1] == '"';
-            p->next += is_quoted && t->cells.length > start ? 2 : 1;
-            continue;
-        }
-        p->line += *p->next == '\n';
-        char narrow = narrow_form(p->next);
-        if (!blank || t->cells.length > start)
-            text_add_char(&t->cells, (char)(blank ? ' ' : narrow ? narrow : *p->next));
-        if (!blank)
-            end = t->cells.length;
-        p->next += blank ? blank : narrow ? 3 : 1;
-    }
-    t->cells.length = end;
-    text_add_char(&t->cells, '\0');
-    VEC_PUSH(t->reader->arena, &t->starts, start);
-}
-
-static char *cell(const Table *t, size_t column) {
-    return t->cells.bytes + t->starts.items[column];
-}
-
-/* Reads the next row that is neither empty nor a comment; false at the end. */
-static bool take_row(Table *t) {
-    Position *p = &t->position;
-    for (t->starts.count = 0; t->starts.count == 0 && *p->next;) {
-        t->line = p->line;
-        t->cells.length = 0;
-        for (skip_blanks(t); *p->next && *p->next != '\n' && !starts_comment(p->next); skip_blanks(t)) {
-            take_cell(t);
-            p->next += *p->next == t->separator;
-        }
-        p->next += strcspn(p->next, "\n");
-        p->next += *p->next == '\n';
-        p->line++;
-        while (t->starts.count > 0 && !*cell(t, t->starts.count - 1))
-            t->starts.count--;
-    }
-    return t->starts.count > 0;
-}
 
 /* ---- What kind of table it is ---- */
 
-static bool starts_as_number(const char *text) {
-    text += strspn(text, " \t\"',;(+-.");
-    return (*text >= '0' && *text <= '9') || strncmp(text, "\xE2\x88\x92", 3) == 0 || narrow_form(text);
-}
-
-/* Goes by the last line of numbers that has a separator, as a title may hold any punctuation. */
-static char find_separator(const char *text) {
-    char found = ' ';
-    for (const char *line = text; *line; line += *line == '\n') {
-        bool is_data = starts_as_number(line) || strncasecmp(line, "nan", 3) == 0 || strncasecmp(line, "inf", 3) == 0 ||
-                       strncasecmp(line, "true", 4) == 0 || strncasecmp(line, "false", 5) == 0;
-        bool is_quoted = false, has_comma = false, has_open_comma = false;
-        char other = 0;
-        for (const char *start = line; *line && *line != '\n'; line++) {
-            is_quoted ^= *line == '"';
-            if (is_quoted || !is_data)
-                continue;
-            is_data = !starts_comment(line);
-            has_comma |= *line == ',';
-            has_open_comma |= *line == ',' && (line[1] == ' ' || line[1] == '\t');
-            if (*line == ';' || *line == '|' || (*line == '\t' && !other && line > start && line[1] > ' '))
-                other = *line;
-        }
-        if (other == '\t' && (has_open_comma || !has_comma))
-            other = has_comma ? ',' : '\t';
-        if (other || (has_comma && (found == ' ' || found == ',')))
-            found = (char)(other ? other : ',');
-    }
-    return found;
-}
-
 /* Digits with points, commas and other marks between them are judged later, when the table's style is known. */
 static bool is_numeric(const char *text) {
-    return scalar_is_number(text) || (starts_as_number(text) && text[strspn(text, "0123456789+-.,eE'")] == '\0');
+    return scalar_is_number(text) || (rows_starts_as_number(text) && text[strspn(text, "0123456789+-.,eE'")] == '\0');
 }
 
 static bool is_missing_value(const char *text) {
@@ -161,17 +34,17 @@ static bool is_missing_value(const char *text) {
     for (size_t i = 0; i < COUNT_OF(marks); i++)
         if (strcasecmp(text, marks[i]) == 0)
             return true;
-    return is_error_mark(text);
+    return rows_is_error_mark(text);
 }
 
 typedef enum RowKind { ROW_NUMBERS, ROW_WORDS, ROW_MIXED } RowKind;
 
 static RowKind kind_of_row(const Table *t) {
     bool has_numbers = false, has_words = false;
-    for (size_t i = 0; i < t->starts.count; i++) {
-        const char *text = cell(t, i);
+    for (size_t i = 0; i < t->rows.starts.count; i++) {
+        const char *text = rows_cell(&t->rows, i);
         // "1.5x" alone on the first line is a mistyped value, but "2024 results" is a title.
-        bool is_value = is_numeric(text) || (starts_as_number(text) && !strchr(text, ' '));
+        bool is_value = is_numeric(text) || (rows_starts_as_number(text) && !strchr(text, ' '));
         has_numbers |= is_value;
         has_words |= !is_value && *text && !is_missing_value(text);
     }
@@ -180,13 +53,13 @@ static RowKind kind_of_row(const Table *t) {
 
 /* pandas writes its header as ",0,1,2" or ",x,y", and then each row's number before its values. */
 static bool rows_are_numbered(Table *t, size_t width) {
-    Position start = t->position;
+    Position start = t->rows.position;
     uint64_t count = 0;
     bool is_numbered = true;
-    for (Scalar number; is_numbered && take_row(t); count++)
-        is_numbered =
-            t->starts.count == width && !scalar_parse(MINICU_TYPE_U64, cell(t, 0), &number) && number.bits == count;
-    t->position = start;
+    for (Scalar number; is_numbered && rows_next(&t->rows); count++)
+        is_numbered = t->rows.starts.count == width &&
+                      !scalar_parse(MINICU_TYPE_U64, rows_cell(&t->rows, 0), &number) && number.bits == count;
+    t->rows.position = start;
     return is_numbered && count > 0;
 }
 
@@ -194,15 +67,15 @@ static bool rows_are_numbered(Table *t, size_t width) {
 static void skip_headings(Table *t) {
     Position first_mixed = {0};
     size_t mixed_width = 0;
-    for (Position start = t->position; take_row(t); start = t->position) {
+    for (Position start = t->rows.position; rows_next(&t->rows); start = t->rows.position) {
         RowKind kind = kind_of_row(t);
-        size_t width = t->starts.count;
-        if (!*cell(t, 0) && rows_are_numbered(t, width)) {
+        size_t width = t->rows.starts.count;
+        if (!*rows_cell(&t->rows, 0) && rows_are_numbered(t, width)) {
             t->skipped_columns = 1;
             return;
         }
         if (kind == ROW_NUMBERS) {
-            t->position = first_mixed.next && mixed_width == width ? first_mixed : start;
+            t->rows.position = first_mixed.next && mixed_width == width ? first_mixed : start;
             return;
         }
         if (kind == ROW_WORDS || !first_mixed.next || width != mixed_width)
@@ -210,7 +83,17 @@ static void skip_headings(Table *t) {
         mixed_width = width;
     }
     if (first_mixed.next)
-        t->position = first_mixed;
+        t->rows.position = first_mixed;
+}
+
+/* Looks back over what skip_headings() passed. */
+static void note_headings(Table *t, const char *text) {
+    Position values = t->rows.position;
+    for (t->rows.position = (Position){text, 1}; t->rows.position.next < values.next && rows_next(&t->rows);) {
+        t->reader->heading_lines = t->rows.line;
+        t->has_one_column_name = t->rows.starts.count == 1 && !strchr(rows_cell(&t->rows, 0), ' ');
+    }
+    t->rows.position = values;
 }
 
 /* Whether `mark` stands between groups of three digits, as in 12,345,678.9 */
@@ -257,25 +140,26 @@ static void survey_cell(Table *t, Survey *s, const char *text) {
 }
 
 static Survey survey_rows(Table *t) {
-    Survey s = {.empty_columns = SIZE_MAX, .could_be_one_column = t->separator == ','};
-    Position start = t->position;
-    for (; take_row(t); s.rows++) {
-        size_t width = t->starts.count, empty = 0;
+    Survey s = {.empty_columns = SIZE_MAX, .could_be_one_column = t->rows.separator == ','};
+    Position start = t->rows.position;
+    for (; rows_next(&t->rows); s.rows++) {
+        size_t width = t->rows.starts.count, empty = 0;
         s.width = s.rows ? s.width : width;
         s.count += width;
         if (width != s.width && !s.uneven_line) {
-            s.uneven_line = t->line;
+            s.uneven_line = t->rows.line;
             s.uneven_width = width;
         }
-        while (!*cell(t, empty))
+        while (!*rows_cell(&t->rows, empty))
             empty++;
         s.empty_columns = empty < s.empty_columns ? empty : s.empty_columns;
-        s.could_be_one_column &= width <= 2 && !strchr(cell(t, 0), '.') && !strpbrk(cell(t, width - 1), ".") &&
-                                 (width == 1 || (*cell(t, 1) >= '0' && *cell(t, 1) <= '9'));
+        s.could_be_one_column &= width <= 2 && !strchr(rows_cell(&t->rows, 0), '.') &&
+                                 !strpbrk(rows_cell(&t->rows, width - 1), ".") &&
+                                 (width == 1 || (*rows_cell(&t->rows, 1) >= '0' && *rows_cell(&t->rows, 1) <= '9'));
         for (size_t i = 0; i < width; i++)
-            survey_cell(t, &s, cell(t, i));
+            survey_cell(t, &s, rows_cell(&t->rows, i));
     }
-    t->position = start;
+    t->rows.position = start;
     return s;
 }
 
@@ -299,38 +183,40 @@ static const char *rewrite_marks(const Table *t, char *text) {
 
 static bool read_value(Table *t, size_t column, uint64_t index) {
     DataReader *reader = t->reader;
-    char *text = cell(t, column);
+    char *text = rows_cell(&t->rows, column);
     if (!*text)
-        return data_fail(reader, t->line, "cell %zu is empty", column + 1);
+        return data_fail(reader, t->rows.line, "cell %zu is empty", column + 1);
     bool has_marks = strchr(text, ',') || (t->comma == COMMA_DECIMAL && strchr(text, '.'));
     const char *fault = has_marks && is_numeric(text) ? rewrite_marks(t, text) : NULL;
     if (fault)
-        return data_fail(reader, t->line, "'%.40s' %s", text, fault);
+        return data_fail(reader, t->rows.line, "'%.40s' %s", text, fault);
     MinicuTypeKind kind = contents_leaf(&reader->contents, index)->kind;
     Scalar value;
     fault = scalar_parse(kind, text, &value);
     if (fault)
-        return data_fail(reader, t->line, "'%.40s' %s, so it does not fit %s", text, fault, scalar_type_name(kind));
+        return data_fail(reader, t->rows.line, "'%.40s' %s, so it does not fit %s", text, fault,
+                         scalar_type_name(kind));
     contents_set_value(&reader->contents, index, value);
     return true;
 }
 
 static bool check_survey(Table *t, const Survey *s) {
     DataReader *reader = t->reader;
-    bool has_pairs = s->count > s->rows && s->could_be_one_column;
-    if (has_pairs && s->rows > 1 && (s->uneven_line || file_has_extension(reader->path, ".txt")) &&
+    // 1,5 on each line is two columns, unless something suggests one.
+    bool has_pairs = s->count > s->rows && s->rows > 1 && s->could_be_one_column;
+    if (has_pairs && (s->uneven_line || t->has_one_column_name || file_has_extension(reader->path, ".txt")) &&
         reader->contents.layout->leaf_count == 1 && scalar_is_float(reader->contents.layout->leaves[0].kind))
         return data_fail(reader, 0,
                          "it is ambiguous, as its commas may be decimal points or may separate two values; "
-                         "write decimals with a point, or save two full columns as .csv");
+                         "write decimals with a point, or save two full columns as .csv, with a name for each");
     // 4.000;5;6 is how a German spreadsheet writes four thousand. With %.3f, every value would have had a point.
-    if (t->separator == ';' && t->comma == COMMA_UNKNOWN && s->has_points && s->has_short_integers &&
+    if (t->rows.separator == ';' && t->comma == COMMA_UNKNOWN && s->has_points && s->has_short_integers &&
         !s->has_long_integers)
         return data_fail(reader, 0,
                          "it is ambiguous, as each point is followed by three digits, and so may group digits; "
                          "separate the values with commas, or write them without grouping");
     // Values that only blanks separate may be wrapped as prose is.
-    if (s->uneven_line && t->separator != ' ' && t->separator != '\t')
+    if (s->uneven_line && t->rows.separator != ' ' && t->rows.separator != '\t')
         return data_fail(reader, s->uneven_line, "this row has %zu values, but the first has %zu", s->uneven_width,
                          s->width);
     return true;
@@ -341,12 +227,9 @@ bool table_read(DataReader *reader) {
     const char *text = encoding_normalize(reader->arena, reader->bytes, &size);
     if (strlen(text) != size)
         return data_fail(reader, 0, "it is not text, as it holds a zero byte");
-    Table t = {
-        .reader = reader, .separator = find_separator(text), .position = {text, 1}, .cells = {.arena = reader->arena}};
+    Table t = {.reader = reader, .rows = rows_open(reader->arena, text)};
     skip_headings(&t);
-    Table top = {.reader = reader, .separator = t.separator, .position = {text, 1}, .cells = {.arena = reader->arena}};
-    while (top.position.next < t.position.next && take_row(&top))
-        reader->heading_lines = top.line;
+    note_headings(&t, text);
     Survey s = survey_rows(&t);
     if (s.rows == 0)
         return data_fail(reader, 0, "it holds no numbers");
@@ -358,8 +241,8 @@ bool table_read(DataReader *reader) {
     bool is_line = s.uneven_line || s.rows == 1 || width == 1;
     if (!data_prepare(reader, is_line ? shape_of_line(count) : (Shape){.rank = 2, .sides = {s.rows, width}}))
         return false;
-    for (uint64_t index = 0; take_row(&t);)
-        for (size_t column = t.skipped_columns; column < t.starts.count; column++)
+    for (uint64_t index = 0; rows_next(&t.rows);)
+        for (size_t column = t.skipped_columns; column < t.rows.starts.count; column++)
             if (!read_value(&t, column, index++))
                 return false;
     return true;

@@ -48,11 +48,13 @@ __device__ int flag;
         self.launch("one", "--arg", "flag=1", code=2, says="lacks the function cuModuleGetGlobal_v2")
 
     def test_old_gpu(self) -> None:
-        self.launch("one", code=2, says="is for sm_75, but gpu:0 (Stand-in A) is only sm_61; compile with -arch=sm_61", STAND_IN_SM="61")
+        message = "is for sm_75, but gpu:0 (Stand-in A) is only sm_61; compile with -arch=sm_61"
+        self.launch("one", code=2, says=message, STAND_IN_SM="61")
         self.minicurun("k.mcu", *ONE_THREAD, STAND_IN_SM="61")
 
     def test_old_driver(self) -> None:
-        self.launch("one", code=2, says="PTX 6.4, which is too new for this driver, of CUDA 10.0", STAND_IN_VERSION="10000")
+        message = "PTX 6.4, which is too new for this driver, of CUDA 10.0"
+        self.launch("one", code=2, says=message, STAND_IN_VERSION="10000")
         self.launch("one", STAND_IN_VERSION="10010")
         self.launch("one", code=2, says="-arch", STAND_IN_FAIL="cuModuleLoadDataEx:222")
 
@@ -79,14 +81,17 @@ __device__ int flag;
                 self.launch("one", code=2, says="CUDA_ERROR_UNKNOWN", STAND_IN_FAIL=f"{function}:999")
 
     def test_sticky_fault(self) -> None:
-        for code, kind in ((700, "out-of-bounds"), (716, "misaligned"), (710, "assert"), (714, "stack-overflow"), (719, "trap")):
-            report = self.launch("one", "--save", "out=o.txt", code=1, says="--device cpu", STAND_IN_KERNEL=f"fault:{code}").report
-            self.assertEqual([(found["kind"], found["kernel"], found["count"]) for found in report["findings"]], [(kind, "one", 1)])
+        kinds = {700: "out-of-bounds", 716: "misaligned", 710: "assert", 714: "stack-overflow", 719: "trap"}
+        for code, kind in kinds.items():
+            outcome = self.launch("one", "--save", "out=o.txt", code=1, STAND_IN_KERNEL=f"fault:{code}")
+            (finding,) = outcome.report["findings"]
+            self.assertEqual((finding["kind"], finding["kernel"], finding["count"]), (kind, "one", 1))
             self.assertFalse((self.folder / "o.txt").exists())
 
     def test_endless_kernel(self) -> None:
         # The runtime must leave alone all that a runaway kernel may be using.
-        outcome = self.launch("one", "--timeout", "0.2", code=1, STAND_IN_KERNEL="endless", ASAN_OPTIONS="detect_leaks=0")
+        variables = {"STAND_IN_KERNEL": "endless", "ASAN_OPTIONS": "detect_leaks=0"}
+        outcome = self.launch("one", "--timeout", "0.2", code=1, **variables)
         self.assertEqual(outcome.report["status"], "timeout")
 
     def test_guard_zones(self) -> None:

@@ -79,7 +79,7 @@ class Flags(Case):
         self.write("include/two.h", "#define TWO 2\n")
         source = '#include "two.h"\n__global__ void k(int *out) { *out = TWO * N; }\n'
         for name in ("s.mcu", "s.cu"):
-            self.minicurun(self.write(name, source), *ONE_THREAD, "-DN=21", "-I", "include", "-O0", "--expect", "out=42")
+            self.minicurun(self.write(name, source), *ONE_THREAD, *"-DN=21 -I include -O0 --expect out=42".split())
 
     def test_check_compiles_source_as_written(self) -> None:
         words = ("--kernel", "racy", "--grid", "1", "--block", "64", "--check")
@@ -113,12 +113,13 @@ class Reports(Case):
         self.assertFalse((self.folder / "c.txt").exists())
 
     def test_related_places(self) -> None:
-        findings = self.minicurun("k.mcu", *"--kernel racy --grid 1 --block 64 --check".split(), code=1).report["findings"]
+        findings = self.launch("racy", "--block", "64", "--check", code=1).report["findings"]
         self.assertIn(("k.mcu", 16), [(place["file"], place["line"]) for f in findings for place in f["related"]])
 
     def test_profile_counts_one_launch_however_often_it_is_timed(self) -> None:
-        rows = self.launch("add", "--block", "32", "--profile", "--repeat", "5", "--html", "page.html").report["profile"]
-        self.assertEqual([(row["global_requests"], row["global_sectors"]) for row in rows if row["line"] == 4], [(3, 12)])
+        rows = self.launch("add", *"--block 32 --profile --repeat 5 --html page.html".split()).report["profile"]
+        (row,) = [row for row in rows if row["line"] == 4]
+        self.assertEqual((row["global_requests"], row["global_sectors"]), (3, 12))
         self.assertIn("c[i] = a[i]", (self.folder / "page.html").read_text())
 
     def test_each_failure_has_its_status(self) -> None:
@@ -179,7 +180,9 @@ class Process(Case):
         ours, theirs = pty.openpty()
         command = [str(BIN / "minicurun"), "k.ptx", *ONE_THREAD, *words]
         environment = self.environment(TERM="xterm", **variables)
-        with subprocess.Popen(command, cwd=self.folder, env=environment, stdout=subprocess.DEVNULL, stderr=theirs) as child:
+        with subprocess.Popen(
+            command, cwd=self.folder, env=environment, stdout=subprocess.DEVNULL, stderr=theirs
+        ) as child:
             os.close(theirs)
             shown = b""
             while True:
@@ -218,8 +221,9 @@ class Process(Case):
 
     def test_ptx_as_editors_save_it(self) -> None:
         text = "// déjà vu\n" + (self.folder / "k.ptx").read_text()
-        for saved in (text.replace("\n", "\r\n").encode("utf-16"), text.replace("\n", "\r").encode("utf-8-sig"), text.encode("latin-1")):
-            self.minicurun(self.write("saved.ptx", saved), "--kernel", "add", "--grid", "1", "--block", "2", "--expect", "c=0,2")
+        for line_end, encoding in (("\r\n", "utf-16"), ("\r", "utf-8-sig"), ("\n", "latin-1")):
+            path = self.write("saved.ptx", text.replace("\n", line_end).encode(encoding))
+            self.minicurun(path, *"--kernel add --grid 1 --block 2 --expect c=0,2".split())
 
     def test_outputs_never_replace_the_input(self) -> None:
         before = (self.folder / "k.ptx").read_bytes()
@@ -243,7 +247,8 @@ class Process(Case):
             check=False,
         )
         self.assertEqual(done.returncode, 2)
-        self.assertEqual([(path.name, path.read_text()) for path in (self.folder / "full").iterdir()], [("c.bin", "old")])
+        left = [(path.name, path.read_text()) for path in (self.folder / "full").iterdir()]
+        self.assertEqual(left, [("c.bin", "old")])
 
 
 if __name__ == "__main__":

@@ -30,8 +30,10 @@ def png(width: int, depth: int, colour: int, rows: Sequence[bytes], more: Sequen
         (b"IDAT", zlib.compress(b"".join(b"\0" + row for row in rows))),
         (b"IEND", b""),
     ]
-    framed = (struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data)) for name, data in chunks)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+    file = b"\x89PNG\r\n\x1a\n"
+    for name, data in chunks:
+        file += struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+    return file
 
 
 class Data(Case):
@@ -39,7 +41,8 @@ class Data(Case):
 
     def reads(self, name: str, contents: str | bytes, values: str, buffer: str = "f", prefix: str = "") -> None:
         with self.subTest(contents):
-            self.launch("keep", "--arg", f"{buffer}={prefix}@{self.write(name, contents)}", "--expect", f"{buffer}={values}")
+            self.write(name, contents)
+            self.launch("keep", "--arg", f"{buffer}={prefix}@{name}", "--expect", f"{buffer}={values}")
 
     def refuses(self, name: str, contents: str | bytes, says: str, buffer: str = "f") -> None:
         with self.subTest(contents):
@@ -65,14 +68,16 @@ class Data(Case):
             saved = self.saved(argument, "o.npy")
             end = 10 + struct.unpack("<H", saved[8:10])[0]
             self.assertEqual((saved[:8], end % 64, saved[end:]), (b"\x93NUMPY\1\0", 0, data))
-            self.assertEqual(ast.literal_eval(saved[10:end].decode()), {"descr": kind, "fortran_order": False, "shape": shape})
+            header = ast.literal_eval(saved[10:end].decode())
+            self.assertEqual(header, {"descr": kind, "fortran_order": False, "shape": shape})
             self.launch("keep", "--arg", argument, "--expect", f"{argument[0]}=@o.npy")
 
     def test_floats_read_back_bit_for_bit(self) -> None:
         generator = random.Random(1)
         for buffer, code in (("h", "<e"), ("f", "<f"), ("d", "<d")):
             size = struct.calcsize(code)
-            patterns = [generator.randbytes(size) for _ in range(3000)] + [struct.pack(code, -0.0), b"\1".ljust(size, b"\0")]
+            patterns = [generator.randbytes(size) for _ in range(3000)]
+            patterns += [struct.pack(code, -0.0), b"\1".ljust(size, b"\0")]
             bits = b"".join(pattern for pattern in patterns if not math.isnan(struct.unpack(code, pattern)[0]))
             for name in ("o.txt", "o.csv", "o.npy"):
                 self.saved(f"{buffer}=@{self.write('in.bin', bits)}", name)
@@ -87,6 +92,7 @@ class Data(Case):
             "  1.5   -2 \n 3.0E+03 4.\n",
             "1.5,\t-2,\n3000,\t4,\n",
             "x,y\n" + plain,
+            'Inflow; 2024\n"the ""x"", first",y\n' + plain,
             "Results for run 7; final\n\nx;y\n1.5;-2\n;\n\n3000;4\n\n",
             "Results of 2024\n1.5 -2\t\n3000 4\n",
             '"a, b","c\nd"\n"1.5"," -2"\n"3000","4"\n',
@@ -125,6 +131,7 @@ class Data(Case):
             ("1,5;2.5\n", "ambiguous"),
             ("1,5\n2\n3,25\n", "ambiguous"),
             ("4.000;5\n", "ambiguous"),
+            ("value\n1,5\n2,25\n", "ambiguous"),
             ("#DIV/0!,2\n3,4\n", "t.csv:1: '#DIV/0!' is not a number"),
             ("x\n#N/A\n3\n", "t.csv:2: '#N/A' is not a number"),
             ("1e40\n", "out of range"),
@@ -141,7 +148,8 @@ class Data(Case):
             self.reads("t.npy", npy("<f4", (2, 3), struct.pack("<6f", *range(6)), version), "iota:6")
         self.reads("t.npy", npy(">f8", (6,), struct.pack(">6d", *range(6))), "iota:6")
         self.reads("t.npy", npy(">i2", (2, 3), struct.pack(">6h", 0, 3, 1, 4, 2, 5), fortran=True), "iota:6")
-        self.reads("t.npy", npy("|u1", (2, 3, 2), bytes([0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11]), fortran=True), "iota:12", "i")
+        by_columns = bytes([0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11])
+        self.reads("t.npy", npy("|u1", (2, 3, 2), by_columns, fortran=True), "iota:12", "i")
         self.reads("t.npy", npy("<i8", (), struct.pack("<q", -7)), "-7,", "i")
         self.reads("t.npy", npy("|b1", (2,), b"\1\0"), "1,0", "i")
         self.refuses("t.npy", npy("<i8", (1,), struct.pack("<q", 1 << 40)), "out of range", "i")
