@@ -267,14 +267,21 @@ static void add_notes(CheckedLaunch *launch, MinicuFinding *finding, const Mista
     finding->related = notes;
 }
 
-/* The first of the gravest, between threads that lie furthest apart: what mends that one mends the rest. */
+/* The gravest race, between the threads that lie furthest apart: what mends that one mends the rest. A read of what
+ * another wrote is the easiest kind to follow. */
+static bool is_better_example(const Race *race, const Race *than) {
+    if (judge(race) != judge(than))
+        return judge(race) > judge(than);
+    if (race->key.distance != than->key.distance)
+        return race->key.distance > than->key.distance;
+    return judge(race) == VERDICT_ERROR && side_of_kind(race, CPU_LOAD) && !side_of_kind(than, CPU_LOAD);
+}
+
 static const Race *choose_example(const Mistake *mistake) {
     const Race *example = mistake->races.items[0];
-    for (size_t i = 1; i < mistake->races.count; i++) {
-        const Race *race = mistake->races.items[i];
-        if (judge(race) != judge(example) ? judge(race) > judge(example) : race->key.distance > example->key.distance)
-            example = race;
-    }
+    for (size_t i = 1; i < mistake->races.count; i++)
+        if (is_better_example(mistake->races.items[i], example))
+            example = mistake->races.items[i];
     return example;
 }
 

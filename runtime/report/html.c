@@ -124,8 +124,13 @@ static void add_traffic(Page *page, const MinicuCounts *counts) {
 
 static void add_kernel(Page *page, const MinicuKernelProfile *kernel) {
     add_element(page, "h2", "kernel", arena_printf(page->out.arena, "Profile of %s", kernel->name));
-    text_add(&page->out, "<div class=\"card totals\">\n");
-    add_element(page, "p", "message", counts_summary(page->out.arena, kernel, minicu_options(page->report->context)));
+    text_add(&page->out, "<div class=\"card totals\">\n<ul>\n");
+    const char *summary = counts_summary(page->out.arena, kernel, minicu_options(page->report->context));
+    for (const char *end; (end = strchr(summary, '\n')); summary = end + 1) {
+        text_add(&page->out, "<li>");
+        html_add_bytes(page, summary, (size_t)(end + 1 - summary));
+    }
+    text_add(&page->out, "</ul>\n");
     add_traffic(page, &kernel->counts);
     text_add(&page->out, "</div>\n");
     for (const MinicuLineProfile *line = kernel->lines; line < kernel->lines + kernel->line_count; line++)
