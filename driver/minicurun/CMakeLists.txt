@@ -7,7 +7,9 @@ minicu_library(minicu_arguments
           values.c
   LINK minicu_core minicu_support PNG::Static ZLIB::Static m)
 
-minicu_program(minicurun
-  SOURCES child.c command.c compare.c input.c launch.c list.c main.c program.c results.c retry.c run.c
+minicu_library(minicu_runner
+  SOURCES child.c command.c compare.c input.c launch.c list.c program.c results.c retry.c run.c
           terminal.c
   LINK minicu_arguments minicu_report)
+
+minicu_program(minicurun SOURCES main.c LINK minicu_runner)

@@ -51,6 +51,7 @@ def parse_arguments() -> argparse.Namespace:
     binaries = os.environ.get("MINICU_BIN", ROOT / "build" / "bin")
     parser.add_argument("--bin", type=Path, default=binaries, help="the folder of minicuc and minicurun")
     parser.add_argument("--cache", type=Path, help="where to keep nvcc's PTX; default: beside that folder")
+    parser.add_argument("--batch", action="store_true", help="launch through minicurun-batch, which starts a GPU once")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count(), help="default: one for each core")
     arguments = parser.parse_args()
     for path in arguments.paths:
@@ -62,7 +63,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     binaries = arguments.bin.resolve()
-    tools = Tools(binaries, (arguments.cache or binaries.parent / "nvcc-cache").resolve())
+    tools = Tools(binaries, (arguments.cache or binaries.parent / "nvcc-cache").resolve(), arguments.batch)
     paths = find_tests(arguments.paths)
     if not paths:
         print("no file holds an expectation", file=sys.stderr)

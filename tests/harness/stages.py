@@ -6,6 +6,7 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+import batch
 import expectations
 from testfile import Failure, Message, Step, TestFile
 from tools import Result, Tools
@@ -57,7 +58,10 @@ def value_flags(step: Step) -> list[str]:
 
 
 def run_minicurun(job: Job, ptx: Path, flags: list[str]) -> Result:
-    return job.tools.run([job.tools.minicurun, str(ptx), *flags], job.test.path.parent)
+    command = [job.tools.minicurun, str(ptx), *flags]
+    if job.tools.batches_launches:
+        return batch.run(job.tools, command, job.test.path.parent, job.scratch)
+    return job.tools.run(command, job.test.path.parent)
 
 
 def launch_all(job: Job, ptx: Path, flags: list[str]) -> None:

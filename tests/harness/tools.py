@@ -33,10 +33,11 @@ class Result:
 
 
 class Tools:
-    def __init__(self, binaries: Path, cache: Path) -> None:
+    def __init__(self, binaries: Path, cache: Path, batches_launches: bool) -> None:
         self.minicuc = str(binaries / "minicuc")
         self.minicurun = str(binaries / "minicurun")
         self.cache = cache
+        self.batches_launches = batches_launches
         self.environment = {**os.environ, "PATH": f"{binaries}{os.pathsep}{os.environ['PATH']}", "NO_COLOR": "1"}
 
     def run(self, command: list[str], folder: Path, **variables: str) -> Result:
