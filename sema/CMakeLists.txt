@@ -8,7 +8,7 @@ minicu_library(minicu_sema
     # CUDA
     builtins.c refusals.c intrinsic.c reach.c mangle.c
     # Warnings
-    lint.c divergence.c format.c
+    lint.c divergence.c unset.c format.c
     # C++
     overload.c class.c template.c deduce.c traits.c
   LINK minicu_parser m)

@@ -122,6 +122,10 @@ bool body_check(Sema *s, Function *function) {
     source->state = BODY_BEING_CHECKED;
     if (source->pattern && source->depth > MAX_TEMPLATE_DEPTH) {
         sema_limit(s, function->span, "templates are instantiated deeper than the limit of %d", MAX_TEMPLATE_DEPTH);
+    } else if (source->pattern && ++s->instance_count > MAX_INSTANCES) {
+        if (s->instance_count == MAX_INSTANCES + 1)
+            sema_limit(s, function->span, "the program is past the limit of %d template instances", MAX_INSTANCES);
+        sema_fail_silently(s);
     } else {
         scope_open(s);
         build_body(s, function);

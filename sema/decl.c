@@ -165,7 +165,7 @@ static void declare_unparsed(Sema *s, const AstDecl *decl, SymbolKind kind) {
             record->has_constructor = record->needs_construction = true;
         }
         const Symbol *earlier = map_get(&s->at.scope->names, symbol.name);
-        if (!earlier || (kind == SYMBOL_HOST_FUNCTION && scope_is_overloadable(earlier)))
+        if (!earlier || (kind != SYMBOL_POISON && scope_is_overloadable(earlier)))
             scope_declare(s, s->at.scope, symbol);
     }
 }

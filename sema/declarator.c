@@ -117,11 +117,12 @@ static const Type *derive(Sema *s, const Type *type, const AstDeclarator *ast, c
     UNREACHABLE();
 }
 
-static bool is_too_deep(const Type *type) {
-    int depth = 0;
-    for (; type; type = type->base)
-        depth++;
-    return depth > MAX_TYPE_DEPTH;
+/* Takes the parts of `type` from `*budget`, and stops as soon as that runs out. */
+static bool is_within(const Type *type, int *budget) {
+    for (size_t i = 0; i < type->parameters.count; i++)
+        if (!is_within(type->parameters.items[i], budget))
+            return false;
+    return --*budget >= 0 && (!type->base || is_within(type->base, budget));
 }
 
 Declared declarator_apply(Sema *s, const Specifiers *specifiers, AstDeclarator *declarator) {
@@ -149,8 +150,8 @@ Declared declarator_apply(Sema *s, const Specifiers *specifiers, AstDeclarator *
     }
     for (; declarator; declarator = declarator->inner) {
         declared.type = derive(s, declared.type, declarator, specifiers);
-        if (is_too_deep(declared.type)) {
-            sema_limit(s, declarator->span, "this type nests deeper than the limit of %d levels", MAX_TYPE_DEPTH);
+        if (!is_within(declared.type, &(int){MAX_TYPE_PARTS})) {
+            sema_limit(s, declarator->span, "this type has more than the limit of %d parts", MAX_TYPE_PARTS);
             declared.type = poison();
         }
     }

@@ -254,7 +254,7 @@ static Value evaluate_kind(Machine *m, const Expr *e) {
 Value evaluate(Machine *m, const Expr *e) {
     if (!take_step(m))
         return (Value){0};
-    if (m->s->nesting == MAX_NESTING)
+    if (m->s->nesting == MAX_CHECK_DEPTH)
         return machine_exceed(m, "nests deeper than the limit of 20,000 levels");
     m->s->nesting++;
     Value value = evaluate_kind(m, e);

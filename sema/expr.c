@@ -78,6 +78,7 @@ Expr *expr_of_symbols(Sema *s, const AstName *name, SymbolVec symbols) {
     case SYMBOL_NAMESPACE: return node_error(s, name->span, "'%s' is a namespace; expected a value", symbol->name);
     case SYMBOL_FUNCTION:
     case SYMBOL_TEMPLATE:
+    case SYMBOL_REFUSED_OVERLOAD:
     case SYMBOL_HOST_FUNCTION: return call_function_address(s, name, symbols);
     }
     UNREACHABLE();

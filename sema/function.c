@@ -5,7 +5,7 @@
 #include "sema/class.h"
 #include "sema/lookup.h"
 
-enum { MAX_KERNEL_PARAMETER_BYTES = 32764 };
+enum { MAX_KERNEL_PARAMETER_BYTES = 32764, MAX_PARAMETER_BYTES_BEFORE_SM_70 = 4096 };
 
 Function *function_new(Sema *s, const char *name, const Type *type, Scope *home, Span span) {
     FunctionSource *source = arena_alloc(s->arena, sizeof *source);
@@ -38,9 +38,10 @@ static void check_kernel(Sema *s, Function *kernel, const Specifiers *specifiers
         sema_error(s, kernel->span, "a __global__ function cannot also be __device__ or __host__");
     if (kernel->source->role != ROLE_PLAIN)
         sema_error(s, kernel->span, "a method cannot be a __global__ function");
-    if (bytes > MAX_KERNEL_PARAMETER_BYTES)
-        sema_error(s, kernel->span, "the parameters of '%s' take %llu bytes, over the limit of %d; pass a pointer",
-                   kernel->name, (unsigned long long)bytes, MAX_KERNEL_PARAMETER_BYTES);
+    unsigned most = s->c->arch >= 70 ? MAX_KERNEL_PARAMETER_BYTES : MAX_PARAMETER_BYTES_BEFORE_SM_70;
+    if (bytes > most)
+        sema_error(s, kernel->span, "the parameters of '%s' take %llu bytes, over the limit of %u; pass a pointer",
+                   kernel->name, (unsigned long long)bytes, most);
 }
 
 static void read_specifiers(Sema *s, Function *function, const AstDecl *decl, const Specifiers *specifiers) {

@@ -3,7 +3,7 @@
 #define MINICU_SEMA_FUNCTION_H
 
 #include "sema/declarator.h"
-#include "sema/scope.h"
+#include "sema/template.h"
 
 /* Names that no program can write, under which a record's scope keeps its constructors and conversions. */
 #define CONSTRUCTOR_NAME "(constructor)"
@@ -35,11 +35,12 @@ typedef struct FunctionSource {
     const Builtin *builtin;            // it is a row of the builtin table
     const struct Intrinsic *intrinsic; // or one that sema itself knows
     Template *pattern;                 // it is an instance of this template,
-    VEC(struct TemplateArgument) arguments;
-    Span first_use; // for messages: what needed it
+    TemplateArgumentVec arguments;     // with these;
+    Function *namesake;                // another, whose arguments are spelled the same
+    Span first_use;                    // for messages: what needed it
     const Function *first_user;
     uint32_t depth; // the length of that chain of users
-    bool is_offered, is_reached;
+    bool is_offered, is_reached, has_goto;
     bool has_barrier, knows_barriers; // the first is for its callees too once the second is set
     FunctionVec callees;              // what its body names
     VariableVec uses;

@@ -4,6 +4,7 @@
 #include "sema/builtins.h"
 #include "sema/constant.h"
 #include "sema/divergence.h"
+#include "sema/unset.h"
 
 static bool is_double_literal(Sema *s, const Expr *e) {
     while (e->kind == EXPR_UNARY)
@@ -134,6 +135,7 @@ void lint_function(Sema *s, Function *function) {
     Linter linter = {{lint_statement, lint_expression}, s};
     program_visit_stmt(&linter.visitor, function->body);
     divergence_check(s, function);
+    unset_check(s, function);
     bool breaks = false;
     if (function->type->base->kind != TYPE_VOID && completes(s, function->body, true, &breaks)) {
         Span brace = function->body->span;

@@ -222,10 +222,14 @@ void lookup_beside_type(Sema *s, const Type *type, const char *identifier, Symbo
     *found = merged.found;
 }
 
+void lookup_report_refused(Sema *s, const Symbol *symbol, Span use) {
+    sema_unsupported(s, symbol->span, "%s", symbol->message);
+    sema_note(s, use, "device code needs '%s' here", symbol->name);
+}
+
 bool lookup_report_unusable(Sema *s, const Symbol *symbol, Span use) {
     if (symbol->kind == SYMBOL_REFUSED) {
-        sema_unsupported(s, symbol->span, "%s", symbol->message);
-        sema_note(s, use, "device code needs '%s' here", symbol->name);
+        lookup_report_refused(s, symbol, use);
         return true;
     }
     if (symbol->kind == SYMBOL_POISON || symbol->kind == SYMBOL_UNBOUND ||

@@ -32,6 +32,9 @@ void lookup_report_unknown(Sema *s, const AstName *name, const char *what);
 /* Reports what a poison or a refused symbol stands for, and returns whether `symbol` is one. */
 bool lookup_report_unusable(Sema *s, const Symbol *symbol, Span use);
 
+/* Reports what a refused symbol or overload stands for. */
+void lookup_report_refused(Sema *s, const Symbol *symbol, Span use);
+
 /* Offers each name that `scope` itself declares. */
 void lookup_suggest_within(const Scope *scope, Suggestion *suggestion);
 

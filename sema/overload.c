@@ -25,8 +25,16 @@ typedef struct Resolution {
     const Candidate *best, *rival; // the rival is one that the best does not beat
 } Resolution;
 
+static bool has_signature(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_FUNCTION || symbol->kind == SYMBOL_TEMPLATE;
+}
+
+static bool is_refused(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_REFUSED || symbol->kind == SYMBOL_REFUSED_OVERLOAD;
+}
+
 bool overload_is_member(const Symbol *symbol) {
-    if (symbol->kind == SYMBOL_HOST_FUNCTION)
+    if (!has_signature(symbol))
         return false;
     const Function *function = symbol->kind == SYMBOL_TEMPLATE ? symbol->pattern->prototype : symbol->function;
     return function->source->home->record != NULL;
@@ -88,8 +96,8 @@ static const char *match_arguments(Sema *s, const Call *call, Candidate *candida
 
 static Candidate consider(Sema *s, const Call *call, const Symbol *symbol) {
     Candidate candidate = {.symbol = symbol};
-    if (symbol->kind == SYMBOL_HOST_FUNCTION)
-        candidate.problem = "it is a host function";
+    if (!has_signature(symbol))
+        candidate.problem = symbol->kind == SYMBOL_HOST_FUNCTION ? "it is a host function" : "it could not be read";
     else if (symbol->kind == SYMBOL_TEMPLATE)
         candidate.function =
             template_instance(s, symbol->pattern, call->given, passed_to(call, symbol), &candidate.problem);
@@ -148,7 +156,7 @@ static const char *spell_arguments(Sema *s, ArgumentVec arguments) {
 
 static const char *spell_candidate(Sema *s, const Candidate *candidate) {
     const Symbol *symbol = candidate->symbol;
-    if (symbol->kind == SYMBOL_HOST_FUNCTION)
+    if (!has_signature(symbol))
         return symbol->name;
     const Function *function = candidate->function               ? candidate->function
                                : symbol->kind == SYMBOL_TEMPLATE ? symbol->pattern->prototype
@@ -188,6 +196,8 @@ static void report_none_viable(Sema *s, const Call *call, const Resolution *r) {
 static bool has_poisoned_candidate(const Resolution *r) {
     for (size_t i = 0; i < r->all.count; i++) {
         const Function *function = r->all.items[i].function;
+        if (r->all.items[i].symbol->kind == SYMBOL_POISON)
+            return true;
         for (size_t j = 0; function && j < function->type->parameters.count; j++)
             if (type_is_poison(function->type->parameters.items[j]))
                 return true;
@@ -195,7 +205,24 @@ static bool has_poisoned_candidate(const Resolution *r) {
     return false;
 }
 
+/* An overload that we could not read, and that nvcc might choose. Only a plain function that fits exactly is sure to
+ * beat it. */
+static const Symbol *refused_contender(const Call *call, const Resolution *r) {
+    bool is_sure = r->best && !r->rival && !r->best->function->source->pattern;
+    for (size_t i = 0; is_sure && i < call->arguments.count; i++)
+        is_sure = r->best->matches[i].rank == RANK_EXACT;
+    for (size_t i = 0; !is_sure && i < r->all.count; i++)
+        if (is_refused(r->all.items[i].symbol))
+            return r->all.items[i].symbol;
+    return NULL;
+}
+
 static Expr *finish(Sema *s, const Call *call, const Resolution *r) {
+    const Symbol *refused = refused_contender(call, r);
+    if (refused) {
+        lookup_report_refused(s, refused, call->span);
+        return node_poison(s, call->span);
+    }
     if (!r->best || r->rival) {
         if (has_poisoned_candidate(r))
             return node_poison(s, call->span);
@@ -268,11 +295,8 @@ Expr *overload_operator(Sema *s, const char *spelling, Span span, Expr *lhs, Exp
     SymbolVec methods = lhs->type->record ? lookup_within(s, lhs->type->record->scope, call.name) : (SymbolVec){0};
     for (size_t i = 0; i < methods.count; i++)
         VEC_PUSH(s->arena, &call.candidates, methods.items[i]);
-    for (size_t i = 0; i < call.candidates.count; i++)
-        if (lookup_report_unusable(s, call.candidates.items[i], span))
-            return node_poison(s, span);
     Resolution r = resolve(s, &call);
-    if (!r.best)
+    if (!r.best && !(lhs->type->record && refused_contender(&call, &r)))
         return has_poisoned_candidate(&r) ? node_poison(s, span) : NULL;
-    return builtin_is_better(s, &call, r.best) ? NULL : finish(s, &call, &r);
+    return r.best && builtin_is_better(s, &call, r.best) ? NULL : finish(s, &call, &r);
 }

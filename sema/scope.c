@@ -35,6 +35,10 @@ static void put(Sema *s, Scope *scope, Map *map, Symbol *symbol) {
 Symbol *scope_declare(Sema *s, Scope *scope, Symbol symbol) {
     Symbol *old = map_get(&scope->names, symbol.name);
     symbol.order = next_order(s, scope);
+    if (old && old->kind == SYMBOL_REFUSED && scope_is_overloadable(&symbol))
+        old->kind = SYMBOL_REFUSED_OVERLOAD;
+    if (old && symbol.kind == SYMBOL_REFUSED && scope_is_overloadable(old))
+        symbol.kind = SYMBOL_REFUSED_OVERLOAD;
     symbol.next = old && scope_is_overloadable(old) && scope_is_overloadable(&symbol) ? old : NULL;
     Symbol *added = arena_copy(s->arena, &symbol, sizeof symbol);
     if (old && symbol.kind <= SYMBOL_REFUSED)

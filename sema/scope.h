@@ -19,9 +19,10 @@ typedef enum SymbolKind {
     SYMBOL_TYPE,      // `type`
     SYMBOL_NAMESPACE, // `scope`
     SYMBOL_UNBOUND,   // `parameter`: a template's value parameter, in a pattern
-    SYMBOL_FUNCTION,  // `function`; this and the two after it overload one another
+    SYMBOL_FUNCTION,  // `function`; this and those after it overload one another
     SYMBOL_TEMPLATE,  // `pattern`
     SYMBOL_HOST_FUNCTION,
+    SYMBOL_REFUSED_OVERLOAD, // like SYMBOL_REFUSED, but beside functions of that name which may do instead
 } SymbolKind;
 
 /* A field, which may lie within anonymous structs and unions. */

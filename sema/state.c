@@ -81,8 +81,8 @@ void sema_fail_silently(Sema *s) {
 }
 
 bool sema_nest(Sema *s, Span span) {
-    if (s->nesting == MAX_NESTING) {
-        sema_limit(s, span, "expressions and statements nest deeper than the limit of %d levels", MAX_NESTING);
+    if (s->nesting == MAX_CHECK_DEPTH) {
+        sema_limit(s, span, "expressions and statements nest deeper than the limit of %d levels", MAX_CHECK_DEPTH);
         return false;
     }
     s->nesting++;

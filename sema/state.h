@@ -6,8 +6,8 @@
 #include "sema/program.h"
 
 enum {
-    MAX_NESTING = 20000,      // of expressions and statements together; each `+` of a long sum is a level
-    MAX_TYPE_DEPTH = 256,     // pointers to arrays of pointers to ...
+    MAX_CHECK_DEPTH = 20000,  // of expressions and statements, through all the bodies that wait for one another
+    MAX_TYPE_PARTS = 4096,    // its pointers, arrays and parameters, with typedefs spelled out
     MAX_TEMPLATE_DEPTH = 900, // instantiations that each need the next
     MAX_INSTANCES = 20000,
 };
@@ -72,7 +72,7 @@ void sema_note(Sema *s, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Counts a mistake that has been reported already. */
 void sema_fail_silently(Sema *s);
 
-/* Goes a level deeper, unless that is past MAX_NESTING, which it reports. Undo it with `s->nesting--`. */
+/* Goes a level deeper, unless that is past MAX_CHECK_DEPTH, which it reports. Undo it with `s->nesting--`. */
 bool sema_nest(Sema *s, Span span);
 
 /* For messages. */

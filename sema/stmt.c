@@ -9,6 +9,7 @@
 #include "sema/declarator.h"
 #include "sema/deduce.h"
 #include "sema/expr.h"
+#include "sema/function.h"
 #include "sema/init.h"
 #include "sema/lookup.h"
 #include "sema/node.h"
@@ -252,6 +253,8 @@ static Expr *returned_value(Sema *s, const AstStmt *ast) {
         result = deduce_auto(s, result, value);
         stmt_set_result(s, result);
     }
+    if (result->kind == TYPE_RECORD && value->kind == EXPR_VARIABLE && value->variable->space == SPACE_LOCAL)
+        value->is_expiring = true; // [class.copy.elision]: a local that is returned is moved from
     if (result->kind != TYPE_VOID)
         return convert_implicitly(s, value, result, "a 'return'");
     if (value->type->kind == TYPE_VOID || node_is_poison(value))
@@ -298,7 +301,10 @@ static void check_kind(Sema *s, const AstStmt *ast, StmtVec *out) {
         check_label(s, ast, out);
         check(s, ast->body, out);
         return;
-    case AST_STMT_GOTO: add(s, out, STMT_GOTO, ast->span, NULL)->label = named_label(s, ast)->label; return;
+    case AST_STMT_GOTO:
+        s->at.body->function->source->has_goto = true;
+        add(s, out, STMT_GOTO, ast->span, NULL)->label = named_label(s, ast)->label;
+        return;
     case AST_STMT_BREAK:
         if (!s->at.body->in_loop && !s->at.body->innermost_switch)
             sema_error(s, ast->span, "'break' is not within a loop or a 'switch'");

@@ -179,40 +179,38 @@ static const char *spell_argument(Sema *s, TemplateArgument argument) {
                                        : arena_printf(s->arena, "%llu", (unsigned long long)value->integer);
 }
 
-static Function *find_instance(const Template *pattern, TemplateArgumentVec arguments) {
-    for (size_t i = pattern->instances.count; i-- > 0;) {
-        const FunctionSource *source = pattern->instances.items[i]->source;
-        size_t same = 0;
-        while (same < arguments.count && deduce_same_argument(source->arguments.items[same], arguments.items[same]))
-            same++;
-        if (same == arguments.count)
-            return pattern->instances.items[i];
-    }
-    return NULL;
+static const char *spell_arguments(Sema *s, TemplateArgumentVec arguments) {
+    Text text = {.arena = s->arena};
+    for (size_t i = 0; i < arguments.count; i++)
+        text_printf(&text, "%s%s", i ? ", " : "", spell_argument(s, arguments.items[i]));
+    return text_string(&text);
 }
 
-static Function *make_instance(Sema *s, Template *pattern, TemplateArgumentVec arguments) {
-    if (s->instance_count == MAX_INSTANCES) {
-        sema_limit(s, pattern->prototype->span, "the program is past the limit of %d template instances",
-                   MAX_INSTANCES);
-        return NULL;
-    }
+static bool has_arguments(const Function *instance, TemplateArgumentVec arguments) {
+    for (size_t i = 0; i < arguments.count; i++)
+        if (!deduce_same_argument(instance->source->arguments.items[i], arguments.items[i]))
+            return false;
+    return true;
+}
+
+static Function *find_or_make_instance(Sema *s, Template *pattern, TemplateArgumentVec arguments) {
+    const char *spelling = spell_arguments(s, arguments);
+    Function *namesakes = map_get(&pattern->instances, spelling);
+    for (Function *known = namesakes; known; known = known->source->namesake)
+        if (has_arguments(known, arguments))
+            return known;
     Declared declared;
     Function *instance = describe(s, pattern->first.decl->inner, &declared);
     if (!instance || s->at.trap->message)
         return NULL;
+    instance->source_name = arena_printf(s->arena, "%s<%s>", instance->source_name, spelling);
     FunctionSource *source = instance->source;
-    Text name = {.arena = s->arena};
-    for (size_t i = 0; i < arguments.count; i++) {
-        text_printf(&name, "%s%s", i ? ", " : "", spell_argument(s, arguments.items[i]));
-        VEC_PUSH(s->arena, &source->arguments, arguments.items[i]);
-    }
-    instance->source_name = arena_printf(s->arena, "%s<%s>", instance->source_name, text_string(&name));
     source->pattern = pattern;
+    source->arguments = arguments;
+    source->namesake = namesakes;
     source->access = pattern->prototype->source->access;
     source->definition = (Definition){0}; // a specialisation may yet give it another
-    VEC_PUSH(s->arena, &pattern->instances, instance);
-    s->instance_count++;
+    map_put(s->arena, &pattern->instances, spelling, instance);
     return instance;
 }
 
@@ -224,9 +222,7 @@ static Function *complete(Sema *s, Template *pattern, TemplateArgumentVec argume
     s->at = (Context){.scope = scope, .horizon = pattern->first.horizon, .trap = &trap};
     for (size_t i = 0; i < arguments.count && !trap.message; i++)
         settle(s, &pattern->first.decl->template_parameters.items[i], &arguments.items[i]);
-    Function *instance = trap.message ? NULL : find_instance(pattern, arguments);
-    if (!instance && !trap.message)
-        instance = make_instance(s, pattern, arguments);
+    Function *instance = trap.message ? NULL : find_or_make_instance(s, pattern, arguments);
     s->at = outside;
     *problem = instance ? NULL : trap.message ? trap.message : "its signature is not valid";
     return instance;

@@ -21,7 +21,7 @@ typedef struct TemplateText {
 struct Template {
     TemplateText first, definition; // the definition's `decl` is NULL until there is one
     Function *prototype;            // its signature, with TYPE_DEPENDENT for the parameters
-    FunctionVec instances;
+    Map instances;                  // by the spelling of their arguments
 };
 
 /* `template <...>` and, with nothing between the brackets, an explicit specialisation. */

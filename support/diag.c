@@ -14,6 +14,7 @@ static const char *const warning_names[WARNING_COUNT] = {
     [WARNING_DIV_BY_ZERO] = "div-by-zero",
     [WARNING_SHIFT_COUNT_OVERFLOW] = "shift-count-overflow",
     [WARNING_NARROWING] = "narrowing",
+    [WARNING_UNINITIALIZED] = "uninitialized",
     [WARNING_MACRO_REDEFINED] = "macro-redefined",
     [WARNING_CPP] = "cpp",
 };

@@ -18,6 +18,7 @@ typedef enum Warning {
     WARNING_DIV_BY_ZERO,          // an integer division by a constant zero
     WARNING_SHIFT_COUNT_OVERFLOW, // a constant shift count past the width
     WARNING_NARROWING,            // a narrowing conversion in braces
+    WARNING_UNINITIALIZED,        // a local variable that is read before it is set
     WARNING_MACRO_REDEFINED,
     WARNING_CPP, // #warning
     WARNING_COUNT,
