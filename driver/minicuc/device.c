@@ -107,6 +107,24 @@ void device_release(DeviceUnit *unit) {
     arena_release(&unit->compilation.arena);
 }
 
+ExitCode device_check_limits(Session *session, const Input *input) {
+    DeviceUnit unit;
+    begin(&unit, session);
+    const Diagnostics *diagnostics = &unit.compilation.diagnostics;
+    unit.compilation.diagnostics.is_silent = true;
+    ExitCode code = preprocess(&unit, input, NULL);
+    bool is_past_limit = false;
+    for (size_t i = 0; i < diagnostics->list.count; i++)
+        is_past_limit |= diagnostics->list.items[i].kind == DIAGNOSTIC_LIMIT;
+    arena_release(&unit.compilation.arena);
+    if (is_past_limit) { // once more, aloud
+        begin(&unit, session);
+        preprocess(&unit, input, NULL);
+        device_release(&unit);
+    }
+    return is_past_limit ? EXIT_PROGRAM : code;
+}
+
 /* The goals that come before sema. */
 static ExitCode print_syntax(DeviceUnit *unit, Session *session, const Input *input, Text *out) {
     Compilation *c = &unit->compilation;

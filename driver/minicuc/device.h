@@ -28,6 +28,9 @@ typedef struct HostFacts {
 /* Goes from source to the typed tree. `host` may be NULL. Whatever it returns, the caller releases `unit`. */
 ExitCode device_analyze(DeviceUnit *unit, Session *session, const Input *input, const HostFacts *host);
 
+/* Runs the preprocessor alone, and says nothing unless the file is past one of its limits. */
+ExitCode device_check_limits(Session *session, const Input *input);
+
 /* Adds the PTX of an analysed unit to `ptx`. It may be called again with other options. */
 ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, Text *ptx);
 

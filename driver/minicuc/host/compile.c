@@ -53,6 +53,9 @@ static ExitCode run_preprocessor(Job *job, const char *source, HostUnit **unit) 
     Text text = {0};
     job->messages = (Text){.arena = arena};
     ExitCode code = scratch_start(job->session, &command);
+    // The host's preprocessor has no limits, and would follow a runaway macro until memory ran out. Ours runs beside it.
+    if (code == EXIT_OK && job->is_quick)
+        code = device_check_limits(job->session, job->input);
     if (code == EXIT_OK)
         code = finish_command(job);
     if (code == EXIT_OK)
@@ -118,7 +121,7 @@ static ExitCode start_host_half(Job *job) {
     Arena *arena = job->session->arena;
     HostUnit *unit = NULL;
     ExitCode code = preprocess(job, &unit);
-    if (code == EXIT_PROGRAM)
+    if (code == EXIT_PROGRAM && job->messages.length > 0)
         toolchain_show(job->toolchain, &job->messages, true);
     if (code != EXIT_OK)
         return code;
