@@ -4,6 +4,9 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_FLAGS_RELEASE "-O2") # assertions stay on: an abort is better than a wrong answer
+if(NOT CMAKE_BUILD_TYPE) # within a project that chose none
+  add_compile_options(-O2)
+endif()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
@@ -28,7 +31,8 @@ endif()
 
 # Gives `target` the project's include path and definitions, and the strict warnings on its hand-written `sources`.
 function(minicu_configure target sources)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+                                              $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
   target_compile_definitions(${target} PRIVATE _DEFAULT_SOURCE _DARWIN_C_SOURCE _XOPEN_SOURCE=700
                                                MINICU_VERSION="${PROJECT_VERSION}")
   set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS ${MINICU_WARNINGS})

@@ -9,3 +9,4 @@ include(mathlib.cmake)
 
 minicu_library(minicu_codegen SOURCES ${codegen_sources} GENERATED ${codegen_generated} LINK minicu_sema)
 target_link_libraries(minicu_codegen PRIVATE minicu_llvm)
+set(MINICU_LLVM_MAJOR ${MINICU_LLVM_MAJOR} PARENT_SCOPE) # the package names its licence

@@ -1,0 +1,3 @@
+#compdef minicuc minicurun
+# Zsh reads the flags from --help.
+_gnu_generic

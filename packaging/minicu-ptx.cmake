@@ -1,0 +1,15 @@
+# minicu_add_ptx(TARGET SOURCES file... [FLAGS flag...] [DEPENDS header...])
+# Compiles each source to NAME.ptx in the current binary folder, as a part of the default build.
+function(minicu_add_ptx target)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;FLAGS;DEPENDS")
+  set(outputs "")
+  foreach(source IN LISTS ARG_SOURCES)
+    get_filename_component(source ${source} ABSOLUTE)
+    get_filename_component(name ${source} NAME_WLE)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${name}.ptx)
+    add_custom_command(OUTPUT ${output} COMMAND minicu::minicuc ${ARG_FLAGS} ${source} -o ${output}
+                       DEPENDS minicu::minicuc ${source} ${ARG_DEPENDS} COMMENT "Compiling ${name}.ptx" VERBATIM)
+    list(APPEND outputs ${output})
+  endforeach()
+  add_custom_target(${target} ALL DEPENDS ${outputs})
+endfunction()
