@@ -7,7 +7,6 @@ struct cudaArray {
     char *memory;
     size_t width, height; // in texels; a 1D array has one row
     size_t pitch;
-    bool is_1d;
 };
 
 struct cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, enum cudaChannelFormatKind kind) {
@@ -48,7 +47,7 @@ static void allocate_array(Call *call, cudaArray_t *result, struct cudaChannelFo
     if (!memory)
         return;
     struct cudaArray *array = handle_create(call, HANDLE_ARRAY, sizeof *array);
-    *array = (struct cudaArray){array->handle, format, memory, extent.width, height, pitch, extent.height == 0};
+    *array = (struct cudaArray){array->handle, format, memory, extent.width, height, pitch};
     *result = array;
 }
 
@@ -225,11 +224,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *texture, const struct c
     MinicuTextureSpec spec = {0};
     if (call_begin(&call, __func__) && call_require(&call, texture && resource && sampling) &&
         (!view || call_unsupported(&call, "a resource view")) && read_resource(&call, resource, &spec) &&
-        read_sampling(&call, sampling, &spec)) {
-        if (resource->resType == cudaResourceTypeArray && resource->res.array.array->is_1d)
-            spec.edge[1] = MINICU_EDGE_CLAMP; // so that nothing above or below its one row is filtered in
+        read_sampling(&call, sampling, &spec))
         create_texture(&call, &spec, texture);
-    }
     return call_end(&call);
 }
 

@@ -10,7 +10,7 @@ int main() {
     int host, *device, *more;
     cudaEvent_t event;
     cudaMalloc(&device, sizeof host);
-    cudaEventCreate(&event);
+    cudaEventCreate(&event), say<<<1, 1>>>(0), cudaDeviceSynchronize(); // a driver may wait within its first launch
     AFTER_LAUNCH(cudaGetLastError());
     AFTER_LAUNCH(cudaMalloc(&more, 4));
     AFTER_LAUNCH(cudaFree(more));

@@ -1,4 +1,4 @@
-// A 1D array, filtered, with a border.
+// A 1D array, filtered, with a border. The GPU takes it for one row of a 2D array, and filters in the border above.
 #include <stdio.h>
 
 __global__ void sample(cudaTextureObject_t line) {
