@@ -52,7 +52,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             abort();
         if (!is_read || contents_count(&reader.contents) > 4096)
             continue;
-        check_round_trip(&arena, &reader.contents, paths[i]);
+        if (data_format_of(paths[i])->write != image_write ||
+            !scalar_is_float(layout->leaves[layout->leaf_count - 1].kind))
+            check_round_trip(&arena, &reader.contents, paths[i]); // a PNG rounds floats to 8 bits
         if (layout->leaves[0].kind != MINICU_TYPE_BOOL) // whose bytes may be above 1 in a .npy, but not in text
             check_round_trip(&arena, &reader.contents, "b.csv");
     }
