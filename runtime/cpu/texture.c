@@ -200,6 +200,8 @@ static void fetch(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp, 
         Position x = position(spec, 0, instruction->source_type, CPU_ROW(LaneU32, 2)[lane]), y = {0};
         if (instruction->mode == PTX_MODE_2D)
             y = position(spec, 1, instruction->source_type, CPU_ROW(LaneU32, 3)[lane]);
+        else if (spec->height > 0) // a GPU reads rows at y = 0, where a filter takes in the edge above
+            y = position(spec, 1, instruction->source_type, 0);
         for (unsigned channel = 0; channel < CHANNELS; channel++)
             channels[channel * CPU_WARP_SIZE + lane] =
                 channel < spec->channels ? filter_channel(texture, x, y, channel) : 0;

@@ -1,7 +1,8 @@
 /* Explains the host's own faults: a device pointer that it follows, and managed memory that it touches too early.
  *
  * The handler calls functions that are not safe in signal handlers in general. But these signals come from the
- * instruction that the thread is at, and none of the runtime's locks is held there unless a call is in progress. */
+ * instruction that the thread is at, which is nearly always the program's own. Where it is within malloc or the
+ * runtime and a lock is held, an alarm ends the wait. */
 #include "runtime/cudart/cudart.h"
 
 #include <errno.h>
@@ -9,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MAX_MESSAGE = 512, HANDLER_STACK_SIZE = 1 << 18 };
+enum { MAX_MESSAGE = 512, HANDLER_STACK_SIZE = 1 << 18, HANDLER_SECONDS = 5 };
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE};
 static struct sigaction earlier_actions[COUNT_OF(signals)];
@@ -157,6 +158,7 @@ static bool handle_host_fault(int number, MinicuAddress address) {
 static void on_signal(int number, siginfo_t *info, void *machine_state) {
     (void)machine_state;
     int saved_errno = errno;
+    unsigned earlier_alarm = alarm(HANDLER_SECONDS);
     const Call *call = call_in_progress();
     if (call && number != SIGABRT)
         explain_fault_in_call(call, address_of(info->si_addr));
@@ -166,6 +168,7 @@ static void on_signal(int number, siginfo_t *info, void *machine_state) {
         if (number == SIGABRT || info->si_code <= 0) // a true fault comes again by itself
             raise(number);
     }
+    alarm(earlier_alarm);
     errno = saved_errno;
 }
 
