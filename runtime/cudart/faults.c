@@ -112,10 +112,10 @@ static void explain_fault_in_call(const Call *call, MinicuAddress address) {
 
 /* Ends the program if the address tells what it did wrong. */
 static void blame_pointer(Runtime *runtime, MinicuAddress address) {
-    enum { MALLOC_HEADER_SIZE = 8 }; // which free reads first, just below the pointer
+    enum { MALLOC_HEADER_SIZE = 16 }; // free begins by reading this, just below the pointer
     MinicuAllocationInfo allocation;
     if (!minicu_find_allocation(runtime->context, address, &allocation)) {
-        if (minicu_find_allocation(runtime->context, address + MALLOC_HEADER_SIZE, &allocation))
+        if (minicu_find_allocation(runtime->context, align_up(address + 1, MALLOC_HEADER_SIZE), &allocation))
             stop_at_bad_pointer(runtime, &allocation, "the host reads just before this memory, as free or delete would",
                                 "what CUDA allocated goes back with cudaFree or cudaFreeHost");
     } else if (allocation.kind == MINICU_MEMORY_DEVICE) {
