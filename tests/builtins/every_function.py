@@ -29,7 +29,8 @@ RESULT_BYTES = 40  # the largest result, and its size
 FUNCTION = re.compile(r"__device__ (?:constexpr |__noinline__ )*([\w ]+?[ *]+)(\w+) ?\(([^()]*)\)\s*[{;]")
 # Helpers that only minicu has, and functions whose result depends on more than their arguments.
 INTERNAL = re.compile(
-    r"__(builtin|half2_|exp2?_|exponent|power|split|log_|wide|reduce|sin_|cos_|gamma|inver|squares|length|\w+_remainder)"
+    r"__(builtin|half2_|exponent|power|split|wide|reduce|gamma|inver|squares|length"
+    r"|(exp|exp2|log|sin|cos|asin|atan|erf|erfc|short|long)_)"
 )
 IMPURE = re.compile(r"_sync$|__sync|clock|__activemask")
 HOST_ONLY_IN_NVCC = ("isnormal",)

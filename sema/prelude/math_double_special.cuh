@@ -1,5 +1,5 @@
-// The rarer functions that the math library lacks, or has only outside CUDA's bounds. Each is written once, for
-// doubles, and math.cuh rounds its result for floats.
+// The rarer functions that the math library lacks, or has only outside CUDA's bounds. Most are written only here, for
+// doubles, and math.cuh rounds their results for floats.
 
 #define PI 3.141592653589793
 #define TWO_OVER_ROOT_PI 1.1283791670955126
