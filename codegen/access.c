@@ -103,10 +103,14 @@ static Reached reach(Walk *walk, const Expr *place, Touch touch, Origins stored)
         break;
     case EXPR_FIELD: reached = reach(walk, place->lhs, touch, stored); break;
     case EXPR_TEMPORARY: escape(walk, evaluate(walk, place->lhs) | stored); break;
-    case EXPR_ASSIGN: reach(walk, place->lhs, TOUCH_WRITE, evaluate(walk, place->rhs)); break;
+    case EXPR_ASSIGN:
+        reached = reach(walk, place->lhs, touch, stored | evaluate(walk, place->rhs));
+        record(walk, reached.memory, TOUCH_WRITE);
+        break;
     case EXPR_UPDATE:
         escape(walk, evaluate(walk, place->rhs));
-        reach(walk, place->lhs, touch_of_update(place), 0);
+        reached = reach(walk, place->lhs, touch, stored);
+        record(walk, reached.memory, touch_of_update(place));
         break;
     case EXPR_CONDITIONAL: {
         evaluate(walk, place->condition);
@@ -116,8 +120,6 @@ static Reached reach(Walk *walk, const Expr *place, Touch touch, Origins stored)
     case EXPR_COMMA: evaluate(walk, place->lhs); return reach(walk, place->rhs, touch, stored);
     default: UNREACHABLE(); // all other kinds are values
     }
-    if (place->kind == EXPR_ASSIGN || place->kind == EXPR_UPDATE)
-        return reach(walk, place->lhs, touch, stored);
     record(walk, reached.memory, touch);
     if (reached.memory && (type_qualifiers(place->type) & QUALIFIER_VOLATILE))
         walk->summary->communicates = true;

@@ -31,6 +31,36 @@ static LLVMValueRef lower_integer(Generator *g, const Expr *expr) {
     return LLVMConstIntToPtr(build_integer(g->i64, expr->integer), type);
 }
 
+/* A little arithmetic on registers, which cannot fault and has no effect. */
+static bool is_harmless(const Expr *expr, unsigned depth) {
+    if (expr->kind == EXPR_INTEGER || expr->kind == EXPR_FLOATING || expr->kind == EXPR_SPECIAL)
+        return true;
+    if (expr->kind == EXPR_LOAD)
+        return expr->lhs->kind == EXPR_VARIABLE && expr->lhs->variable->space == SPACE_LOCAL &&
+               !(expr->lhs->type->qualifiers & QUALIFIER_VOLATILE);
+    if (expr->kind == EXPR_CONVERT || expr->kind == EXPR_UNARY)
+        return is_harmless(expr->lhs, depth);
+    if (expr->kind != EXPR_BINARY || depth == 0)
+        return false;
+    Binary binary = expr->binary;
+    bool divides = binary == BINARY_SINT_DIVIDE || binary == BINARY_SINT_REMAINDER || binary == BINARY_UINT_DIVIDE ||
+                   binary == BINARY_UINT_REMAINDER || binary == BINARY_FLOAT_DIVIDE;
+    return !divides && is_harmless(expr->lhs, depth - 1) && is_harmless(expr->rhs, depth - 1);
+}
+
+void lower_loop_condition(Generator *g, const Expr *expr, LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false) {
+    enum { DEEPEST_HARMLESS = 3 };
+    if (!generator_optimizes(g) || expr->kind != EXPR_LOGICAL_AND || !is_harmless(expr->rhs, DEEPEST_HARMLESS)) {
+        lower_condition(g, expr, if_true, if_false);
+        return;
+    }
+    LLVMValueRef lhs = lower_scalar(g, expr->lhs);
+    LLVMValueRef rhs = lower_scalar(g, expr->rhs);
+    lines_at(g, expr->span);
+    // Unlike an `and`, a `select` ignores an overflow on the side that C would not have evaluated.
+    LLVMBuildCondBr(g->builder, LLVMBuildSelect(g->builder, lhs, rhs, LLVMConstNull(g->i1), ""), if_true, if_false);
+}
+
 void lower_condition(Generator *g, const Expr *expr, LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false) {
     if (expr->kind == EXPR_LOGICAL_AND || expr->kind == EXPR_LOGICAL_OR) {
         bool is_and = expr->kind == EXPR_LOGICAL_AND;

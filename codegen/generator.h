@@ -17,7 +17,8 @@ typedef enum AddressSpace {
     ADDRESS_GENERIC = 0,
     ADDRESS_GLOBAL = 1,
     ADDRESS_SHARED = 3,
-    ADDRESS_CONSTANT = 4
+    ADDRESS_CONSTANT = 4,
+    ADDRESS_LOCAL = 5,
 } AddressSpace;
 
 typedef VEC(LLVMValueRef) ValueVec;

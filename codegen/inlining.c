@@ -7,8 +7,8 @@
 enum {
     LARGEST_CALLEE = 6000,
     LARGEST_CALLER = 24000,
-    LARGEST_FORCED_CALLER = 200000, // for a call of a `__forceinline__` function
-    LARGEST_TRIVIAL_CALLEE = 60,    // no larger than a call, once it is optimised
+    LARGEST_FORCED_CALLER = 60000, // for a call of a `__forceinline__` function
+    LARGEST_TRIVIAL_CALLEE = 60,   // no larger than a call, once it is optimised
 };
 
 enum { DEEPEST_INLINING = 12 }; // of calls within calls; each level copies all those below it again
@@ -32,7 +32,8 @@ static bool should_inline(LLVMValueRef callee, const Measure *measure, size_t ca
         return true;
     if (function_has_attribute(callee, "inlinehint"))
         return caller_size + measure->size <= LARGEST_FORCED_CALLER;
-    return measure->depth < DEEPEST_INLINING && measure->size <= LARGEST_CALLEE && caller_size + measure->size <= LARGEST_CALLER;
+    return measure->depth < DEEPEST_INLINING && measure->size <= LARGEST_CALLEE &&
+           caller_size + measure->size <= LARGEST_CALLER;
 }
 
 static const Measure *plan(Planner *planner, LLVMValueRef function) {

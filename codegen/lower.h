@@ -54,6 +54,9 @@ void lower_discard(Generator *g, const Expr *expr);
 /* Evaluates a bool, and jumps to one of two blocks. */
 void lower_condition(Generator *g, const Expr *expr, LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false);
 
+/* The same, but `a && b` takes one branch where it is harmless to evaluate both: a loop with one exit runs faster. */
+void lower_loop_condition(Generator *g, const Expr *expr, LLVMBasicBlockRef if_true, LLVMBasicBlockRef if_false);
+
 /* A conditional expression, with `lower_side` for each of its sides. They give a scalar, an address or NULL. */
 typedef LLVMValueRef SideLowering(Generator *g, const Expr *side, const Place *destination);
 LLVMValueRef lower_conditional(Generator *g, const Expr *expr, SideLowering *lower_side, const Place *destination);

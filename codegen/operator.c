@@ -3,6 +3,7 @@
  * Where C leaves a result undefined, LLVM makes it poison and may delete the code that uses it. Learners' kernels rely
  * on what a GPU does with a wide shift or a float out of range, and so those get the hardware's meaning. */
 #include "codegen/lower.h"
+#include "codegen/target.h"
 
 static bool is_constant(LLVMValueRef value) {
     return LLVMIsAConstantInt(value) != NULL;
@@ -126,12 +127,9 @@ LLVMValueRef lower_unary(Generator *g, const Expr *expr, LLVMValueRef operand) {
     UNREACHABLE();
 }
 
-/* PTX's `cvt`, which saturates. As under nvcc, a char or a short is cut from the 32-bit result. */
+/* As under nvcc, a char or a short is cut from a 32-bit result. */
 static LLVMValueRef float_to_integer(Generator *g, LLVMValueRef operand, LLVMTypeRef type, bool is_signed) {
-    bool is_wide = type == g->i64;
-    const char *name = arena_printf(&g->c->arena, "llvm.nvvm.%s2%s%s.rz", LLVMTypeOf(operand) == g->f64 ? "d" : "f",
-                                    is_signed ? "" : "u", is_wide ? "ll" : "i");
-    LLVMValueRef result = build_intrinsic(g, name, is_wide ? g->i64 : g->i32, &operand, 1);
+    LLVMValueRef result = target_saturating_conversion(g, operand, type == g->i64 ? g->i64 : g->i32, is_signed);
     return LLVMBuildTruncOrBitCast(g->builder, result, type, "");
 }
 

@@ -27,7 +27,8 @@ static void lower_if(Generator *g, const Stmt *stmt) {
 /* `#pragma unroll`, as metadata on the branch that closes the loop. Without one, an outer loop is unrolled fully or not
  * at all, since to copy the loops within it would gain nothing. */
 static void request_unrolling(Generator *g, const Stmt *loop, bool is_outer, LLVMValueRef branch) {
-    if (loop->unrolling == UNROLL_FULLY)
+    enum { MOST_COPIES = 256 }; // LLVM would make any number that it is asked for
+    if (loop->unrolling == UNROLL_FULLY || (loop->unrolling == UNROLL_BY_COUNT && loop->unroll_count > MOST_COPIES))
         build_loop_hint(g, branch, "llvm.loop.unroll.enable", NULL); // fully, if the count is a constant
     else if (loop->unrolling == UNROLL_BY_COUNT && loop->unroll_count == 1)
         build_loop_hint(g, branch, "llvm.loop.unroll.disable", NULL);
@@ -42,7 +43,7 @@ static void lower_loop_test(Generator *g, const Stmt *loop, LLVMBasicBlockRef en
     if (!loop->value)
         return;
     LLVMBasicBlockRef pass = build_new_block(g, loop->tests_last ? "loop.again" : "loop.body");
-    lower_condition(g, loop->value, pass, end);
+    lower_loop_condition(g, loop->value, pass, end);
     build_enter_block(g, pass);
 }
 

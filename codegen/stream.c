@@ -105,7 +105,7 @@ static void consider(Loop *loop, Streams *streams, LLVMValueRef access) {
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(address));
     bool is_number =
         type == g->f32 || type == g->f64 || type == g->i8 || type == g->i16 || type == g->i32 || type == g->i64;
-    if (!is_number || (space != ADDRESS_GLOBAL && space != ADDRESS_SHARED) ||
+    if (!is_number || space == ADDRESS_CONSTANT || space == ADDRESS_LOCAL ||
         LLVMGetAlignment(access) < size_of(loop, type))
         return;
 

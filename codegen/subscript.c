@@ -84,9 +84,16 @@ static void split(Generator *g, LLVMValueRef gep) {
     LLVMReplaceAllUsesWith(gep, add_terms(g, element, address, terms.counters, terms.counter_count));
 }
 
+/* The driver computes the addresses of the other spaces in 32 bits, and so they would gain nothing. */
+static bool is_wide_subscript(LLVMValueRef value) {
+    if (!LLVMIsAGetElementPtrInst(value) || LLVMGetNumOperands(value) != 2)
+        return false;
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(value));
+    return space == ADDRESS_GLOBAL || space == ADDRESS_GENERIC;
+}
+
 void subscripts_split(Generator *g, LLVMValueRef function) {
     for (LLVMValueRef gep = first_instruction(function); gep; gep = next_instruction(gep))
-        if (LLVMIsAGetElementPtrInst(gep) && LLVMGetNumOperands(gep) == 2 &&
-            LLVMGetPointerAddressSpace(LLVMTypeOf(gep)) == ADDRESS_GLOBAL)
+        if (is_wide_subscript(gep))
             split(g, gep);
 }

@@ -182,6 +182,21 @@ void target_set_launch_bounds(Generator *g, LLVMValueRef kernel, LaunchBounds bo
     set_bound(g, kernel, "minctasm", "nvvm.minctasm", bounds.min_blocks);
 }
 
+LLVMValueRef target_saturating_conversion(Generator *g, LLVMValueRef value, LLVMTypeRef type, bool is_signed) {
+    Arena *arena = &g->c->arena;
+    bool is_double = LLVMTypeOf(value) == g->f64, is_wide = type == g->i64;
+    if (LLVM_VERSION_MAJOR >= 20) {
+        const char *name = arena_printf(arena, "llvm.nvvm.%s2%s%s.rz", is_double ? "d" : "f", is_signed ? "" : "u",
+                                        is_wide ? "ll" : "i");
+        return build_intrinsic(g, name, type, &value, 1);
+    }
+    // LLVM 19 turns those intrinsics into its own conversions, for which a value out of range is poison.
+    const char *ptx =
+        arena_printf(arena, "cvt.rzi.%c%d.f%d $0, $1;", is_signed ? 's' : 'u', is_wide ? 64 : 32, is_double ? 64 : 32);
+    const char *constraints = arena_printf(arena, "=%c,%c", is_wide ? 'l' : 'r', is_double ? 'd' : 'f');
+    return build_instruction(g, ptx, constraints, EFFECT_NONE, type, &value, 1);
+}
+
 void target_configure_functions(Generator *g) {
     for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function)) {
         if (LLVMIsDeclaration(function))

@@ -13,6 +13,9 @@ void target_set_launch_bounds(Generator *g, LLVMValueRef kernel, LaunchBounds bo
 /* Tells the back end something of a kernel or a variable that LLVM IR has no word for, such as "managed". */
 void target_annotate(Generator *g, LLVMValueRef global, const char *key, uint32_t value);
 
+/* PTX's `cvt.rzi` from a float or a double to an i32 or an i64, which saturates. */
+LLVMValueRef target_saturating_conversion(Generator *g, LLVMValueRef value, LLVMTypeRef type, bool is_signed);
+
 /* Gives each function of the module, the math library's too, the options that the back end reads from it. */
 void target_configure_functions(Generator *g);
 

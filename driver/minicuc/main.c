@@ -7,6 +7,9 @@
 #include <pthread.h>
 #include <signal.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static void on_crash(int signal_number) {
     static const char message[] = "minicuc: internal error: the compiler crashed, or ran out of memory\n"
@@ -67,6 +70,18 @@ static ExitCode run_on_large_stack(Session *session) {
     return job.code;
 }
 
+/* LLVM frees and allocates large blocks in quick turns, and glibc would hand each back to the system and fault it in
+ * again. It would also reserve a heap of its own for the stages' thread, which a cap on the address space may refuse.
+ */
+static void tune_allocator(void) {
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+    mallopt(M_TOP_PAD, 1 << 20);
+#endif
+}
+
 static ExitCode print(Session *session, const char *text) {
     Text out = {.arena = session->arena};
     text_add(&out, text);
@@ -89,6 +104,7 @@ static ExitCode run(Arena *arena, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    tune_allocator();
     Arena arena = {0};
     ExitCode code = run(&arena, argc, argv);
     arena_release(&arena);
