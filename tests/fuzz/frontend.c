@@ -2,7 +2,12 @@
 #include "parser/parser.h"
 #include "sema/sema.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t capacity);
 
 enum { ARCH = 75, MOST_TOKENS = 20000 }; // longer programs only slow the search down
 
@@ -41,6 +46,44 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     bool is_usable = !names_a_path(source_file(&c, file)->text);
     if (is_usable)
         compile(&c, file, size % 4 == 0);
+    for (size_t i = 0; i < c.diagnostics.list.count; i++)
+        is_usable &= c.diagnostics.list.items[i].kind != DIAGNOSTIC_LIMIT; // reaching one is slow
     arena_release(&c.arena);
-    return is_usable ? 0 : -1;
+    return is_usable ? 0 : -1; // -1 keeps it out of the corpus
+}
+
+typedef struct Slice {
+    size_t begin, end;
+} Slice;
+
+static bool is_within(uint8_t byte, bool of_line) {
+    return of_line ? byte != '\n' : isalnum(byte) || byte == '_';
+}
+
+/* The line or the word around `at`. */
+static Slice slice_at(const uint8_t *data, size_t size, size_t at, bool of_line) {
+    Slice slice = {at, at};
+    while (slice.begin > 0 && is_within(data[slice.begin - 1], of_line))
+        slice.begin--;
+    while (slice.end < size && is_within(data[slice.end], of_line))
+        slice.end++;
+    return slice;
+}
+
+/* Changes to bytes seldom get past the parser. So most of the time one word or line takes the place of another, which
+ * keeps the syntax and upsets the meaning. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t capacity, unsigned seed) {
+    int choice = rand_r(&seed) % 5;
+    if (choice < 2 || size == 0)
+        return LLVMFuzzerMutate(data, size, capacity);
+    Slice from = slice_at(data, size, (size_t)rand_r(&seed) % size, choice == 2);
+    Slice to = slice_at(data, size, (size_t)rand_r(&seed) % size, choice == 2);
+    uint8_t copy[256];
+    size_t length = from.end - from.begin, new_size = size - (to.end - to.begin) + length;
+    if (length > sizeof copy || new_size > capacity)
+        return LLVMFuzzerMutate(data, size, capacity);
+    memcpy(copy, data + from.begin, length);
+    memmove(data + to.begin + length, data + to.end, size - to.end);
+    memcpy(data + to.begin, copy, length);
+    return new_size;
 }
