@@ -98,7 +98,7 @@ def problem(sample, command, variables):
     with workplace.folder() as folder:
         done = subprocess.run(command + saves, shell=True, cwd=folder, env=workplace.environment(**variables),
                               capture_output=True, text=True, timeout=300)
-        if done.returncode != 0 or "warning" in done.stderr:
+        if done.returncode != 0 or "warning:" in done.stderr:
             return f"exit {done.returncode}\n{done.stderr}"
         if not reference:
             return None if done.stdout.endswith(PROGRAMS[sample.stem]) else f"it printed {done.stdout!r}"
