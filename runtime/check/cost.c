@@ -1,42 +1,51 @@
 /* What one warp's request costs: sectors of global and local memory, wavefronts over the banks of shared memory. */
 #include "runtime/check/cost.h"
 
-enum { WAVEFRONT_BYTES = MINICU_BANKS * MINICU_BANK_BYTES, SET_BITS = 7 };
+enum { WAVEFRONT_BYTES = MINICU_BANKS * MINICU_BANK_BYTES, SLOT_BITS = 12 };
 
 static uint32_t divide_up(uint32_t a, uint32_t b) {
     return (a + b - 1) / b;
 }
 
-/* Of the lanes whose values, shifted right, are equal, only the lowest. */
+static uint16_t slot_of(uint64_t value) {
+    return (uint16_t)((value * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - SLOT_BITS));
+}
+
+/* One lane for each value, once shifted right. Each lane claims its value's slot; the last to do so stands for all of
+ * that value, and lanes that lost it to another value try again. The table needs no clearing. */
 static CpuLanes without_repeats(const uint64_t *values, CpuLanes lanes, unsigned shift) {
-    uint8_t set[1 << SET_BITS] = {0}; // a lane plus 1, at or after its value's hash
+    uint8_t owners[1 << SLOT_BITS];
+    uint16_t slots[MINICU_WARP_SIZE];
     CpuLanes kept = 0;
     while (lanes) {
-        unsigned lane = lanes_take(&lanes);
-        uint64_t value = values[lane] >> shift;
-        size_t slot = (value * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - SET_BITS);
-        while (set[slot] && values[set[slot] - 1] >> shift != value)
-            slot = (slot + 1) % sizeof set;
-        if (!set[slot]) {
-            set[slot] = (uint8_t)(lane + 1);
-            kept |= lanes_only(lane);
+        for (CpuLanes rest = lanes; rest;) {
+            unsigned lane = lanes_take(&rest);
+            slots[lane] = slot_of(values[lane] >> shift);
+            owners[slots[lane]] = (uint8_t)lane;
+        }
+        CpuLanes winners = 0;
+        for (CpuLanes rest = lanes; rest;)
+            winners |= lanes_only(owners[slots[lanes_take(&rest)]]);
+        kept |= winners;
+        lanes &= ~winners;
+        for (CpuLanes rest = lanes; rest;) {
+            unsigned lane = lanes_take(&rest);
+            if (values[owners[slots[lane]]] >> shift == values[lane] >> shift)
+                lanes &= ~lanes_only(lane);
         }
     }
     return kept;
 }
 
 static uint32_t count_distinct(const uint64_t *values, CpuLanes lanes, unsigned unit) {
-    unsigned shift = (unsigned)__builtin_ctz(unit);
-    if (lanes == UINT32_MAX) { // most requests run upwards, and then a count of the steps will do
-        uint32_t steps = 0, falls = 0;
-        for (unsigned lane = 1; lane < MINICU_WARP_SIZE; lane++) {
-            steps += values[lane] >> shift != values[lane - 1] >> shift;
-            falls += values[lane] < values[lane - 1];
-        }
-        if (falls == 0)
-            return steps + 1;
-    }
-    return lanes_count(without_repeats(values, lanes, shift));
+    return lanes_count(without_repeats(values, lanes, (unsigned)__builtin_ctz(unit)));
+}
+
+static Cost global_cost(const MinicuRequest *request) {
+    uint32_t sectors = count_distinct(request->offsets, request->lanes, MINICU_SECTOR_BYTES);
+    uint32_t addresses =
+        sectors == lanes_count(request->lanes) ? sectors : count_distinct(request->offsets, request->lanes, 1);
+    return (Cost){sectors, divide_up(addresses * request->size, MINICU_SECTOR_BYTES), addresses};
 }
 
 /* A bank serves one word in each wavefront, to all lanes that want it. Atomics on one word take turns. */
@@ -72,7 +81,10 @@ static uint32_t lanes_served_together(const MinicuRequest *request) {
     return WAVEFRONT_BYTES / request->size * (in_pairs ? 2 : 1);
 }
 
-static Cost shared_cost(const MinicuRequest *request, Cost cost) {
+static Cost shared_cost(const MinicuRequest *request) {
+    Cost cost = {0};
+    if (request->kind == MINICU_REQUEST_ATOMIC)
+        cost.distinct_addresses = count_distinct(request->offsets, request->lanes, 1);
     uint32_t width = lanes_served_together(request);
     for (uint32_t first = 0; first < MINICU_WARP_SIZE; first += width) {
         CpuLanes lanes = request->lanes & (UINT32_MAX >> (MINICU_WARP_SIZE - width) << first);
@@ -83,7 +95,8 @@ static Cost shared_cost(const MinicuRequest *request, Cost cost) {
 }
 
 /* The lanes' stacks are interleaved word by word, so that a sector holds one word of each of eight lanes. */
-static Cost local_cost(const MinicuRequest *request, Cost cost) {
+static Cost local_cost(const MinicuRequest *request) {
+    Cost cost = {.distinct_addresses = lanes_count(request->lanes)};
     enum { LANES_PER_SECTOR = MINICU_SECTOR_BYTES / MINICU_BANK_BYTES };
     uint32_t words = divide_up(request->size, MINICU_BANK_BYTES);
     for (uint32_t first = 0; first < MINICU_WARP_SIZE; first += LANES_PER_SECTOR) {
@@ -95,22 +108,14 @@ static Cost local_cost(const MinicuRequest *request, Cost cost) {
 }
 
 Cost cost_of(const MinicuRequest *request) {
-    Cost cost = {0};
-    if (request->memory == MINICU_TRAFFIC_GLOBAL || request->memory == MINICU_TRAFFIC_CONSTANT ||
-        request->kind == MINICU_REQUEST_ATOMIC)
-        cost.distinct_addresses = count_distinct(request->offsets, request->lanes, 1);
     switch (request->memory) {
-    case MINICU_TRAFFIC_GLOBAL:
-        cost.transactions = count_distinct(request->offsets, request->lanes, MINICU_SECTOR_BYTES);
-        cost.ideal_transactions = divide_up(cost.distinct_addresses * request->size, MINICU_SECTOR_BYTES);
-        return cost;
-    case MINICU_TRAFFIC_SHARED: return shared_cost(request, cost);
+    case MINICU_TRAFFIC_GLOBAL: return global_cost(request);
+    case MINICU_TRAFFIC_SHARED: return shared_cost(request);
     case MINICU_TRAFFIC_CONSTANT:
-        cost.transactions = cost.distinct_addresses;
-        cost.ideal_transactions = 1;
-        return cost;
-    case MINICU_TRAFFIC_TEXTURE: cost.transactions = cost.ideal_transactions = lanes_count(request->lanes); return cost;
-    case MINICU_TRAFFIC_LOCAL: return local_cost(request, cost);
+        return (Cost){.transactions = count_distinct(request->offsets, request->lanes, 1), .ideal_transactions = 1};
+    case MINICU_TRAFFIC_TEXTURE:
+        return (Cost){.transactions = lanes_count(request->lanes), .ideal_transactions = lanes_count(request->lanes)};
+    case MINICU_TRAFFIC_LOCAL: return local_cost(request);
     case MINICU_TRAFFIC_COUNT: break;
     }
     UNREACHABLE();

@@ -6,7 +6,7 @@
 
 typedef struct Cost {
     uint32_t transactions, ideal_transactions;
-    uint32_t distinct_addresses;
+    uint32_t distinct_addresses; // for atomics; of other requests, it may be left 0
 } Cost;
 
 /* Reads the request's memory, kind, size, lanes and offsets. */

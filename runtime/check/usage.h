@@ -3,7 +3,7 @@
 #ifndef MINICU_CHECK_USAGE_H
 #define MINICU_CHECK_USAGE_H
 
-#include "runtime/ptx/ptx.h"
+#include "runtime/cpu/events.h"
 #include "support/arena.h"
 
 typedef struct FunctionUsage FunctionUsage;
