@@ -1,7 +1,6 @@
 /* Which parameter or variable each NAME is, and in what order their values are worked out. */
 #include "driver/minicurun/binding.h"
-#include "runtime/core/quantity.h"
-#include "runtime/core/types.h"
+#include "support/quantity.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -111,10 +110,11 @@ static Slot *find_slot(Arguments *a, const char *name) {
 /* All of a variable as a buffer: `float w[3][5]` is 3x5 floats. */
 static Contents whole_variable(Arguments *a, const Slot *slot, const MinicuType *type) {
     Shape shape = {0};
-    const MinicuType *element = slot->type ? slot->type : type ? type : types_scalar(MINICU_TYPE_U8);
+    const MinicuType *element = slot->type ? slot->type : type ? type : minicu_scalar_type(MINICU_TYPE_U8);
     for (; element->kind == MINICU_TYPE_ARRAY && shape.rank < MAX_RANK; element = element->element)
         shape.sides[shape.rank++] = element->length;
-    const Layout *layout = layout_of(a->arena, element->size <= slot->size ? element : types_scalar(MINICU_TYPE_U8));
+    const Layout *layout =
+        layout_of(a->arena, element->size <= slot->size ? element : minicu_scalar_type(MINICU_TYPE_U8));
     if (shape.rank == 0 || layout->type != element)
         shape = shape_of_line(slot->size / layout->size);
     return (Contents){.layout = layout, .shape = shape, .recipe = RECIPE_UNINIT};

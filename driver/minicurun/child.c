@@ -1,8 +1,6 @@
 /* Starting a child process, collecting what it writes, and stopping it on time. */
 #include "driver/minicurun/child.h"
 
-#include "runtime/core/device.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -92,7 +90,7 @@ static int await(Run *run, Child *child, Pipe pipes[PIPE_COUNT], pid_t id) {
             nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
         else
             collect(pipes, MILLISECONDS_A_POLL);
-        MinicuStatus reason = context_should_stop(run->context);
+        MinicuStatus reason = minicu_should_stop(run->context);
         if (reason == MINICU_OK)
             continue;
         child->was_stopped = true;
@@ -125,6 +123,6 @@ bool child_run(Run *run, Child *child) {
         close_end(&pipes[i], 0);
     child->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     child->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-    child->was_stopped |= child->signal && context_should_stop(run->context) != MINICU_OK;
+    child->was_stopped |= child->signal && minicu_should_stop(run->context) != MINICU_OK;
     return !error || run_fail(run, REPORT_ENVIRONMENT, "cannot run %s: %s", child->path, strerror(error));
 }

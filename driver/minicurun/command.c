@@ -1,8 +1,8 @@
 /* minicurun's flags, and its help. */
 #include "driver/minicurun/command.h"
 
-#include "runtime/core/quantity.h"
 #include "support/file.h"
+#include "support/quantity.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 /* Layouts of elements, shapes of buffers, and the values that each recipe gives. */
 #include "driver/minicurun/contents.h"
 
-#include "runtime/core/types.h"
 #include "support/vec.h"
 
 #include <inttypes.h>
@@ -40,7 +39,7 @@ static bool flatten(Flattener *f, const MinicuType *type, uint64_t offset, const
 const Layout *layout_of(Arena *arena, const MinicuType *type) {
     Flattener f = {.arena = arena, .visits_left = 4 * MAX_LEAVES};
     if (!flatten(&f, type, 0, "") || f.leaves.count == 0)
-        return layout_of(arena, types_scalar(MINICU_TYPE_U8));
+        return layout_of(arena, minicu_scalar_type(MINICU_TYPE_U8));
     Layout layout = {type, type->size, f.leaves.items, f.leaves.count};
     return arena_copy(arena, &layout, sizeof layout);
 }

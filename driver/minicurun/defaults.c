@@ -1,6 +1,5 @@
 /* The value of a parameter that has no --arg: a guess that lets a simple kernel just run. */
 #include "driver/minicurun/binding.h"
-#include "runtime/core/types.h"
 
 Shape arguments_launch_shape(const Arguments *a) {
     uint64_t x = (uint64_t)a->grid.x * a->block.x, y = (uint64_t)a->grid.y * a->block.y,
@@ -29,7 +28,7 @@ static bool holds_pointers(const Layout *layout) {
 
 static bool choose_buffer(Arguments *a, Slot *slot, const Leaf *leaf) {
     bool is_texture = leaf->kind == MINICU_TYPE_TEXTURE;
-    const MinicuType *element = is_texture ? types_scalar(MINICU_TYPE_F32) : leaf->type->element;
+    const MinicuType *element = is_texture ? minicu_scalar_type(MINICU_TYPE_F32) : leaf->type->element;
     const Layout *layout = layout_of(a->arena, element);
     if (element->kind == MINICU_TYPE_FUNCTION || holds_pointers(layout))
         return binding_fail(a, slot, "there is no default for '%s'; give it with --arg %s=SPEC", leaf->type->spelling,

@@ -1,6 +1,6 @@
 /* --list-devices and --list-kernels. */
 #include "driver/minicurun/input.h"
-#include "runtime/core/quantity.h"
+#include "support/quantity.h"
 
 #include <inttypes.h>
 #include <string.h>

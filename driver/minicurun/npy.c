@@ -3,7 +3,6 @@
  *     \x93NUMPY 1 0 LENGTH {'descr': '<f4', 'fortran_order': False, 'shape': (480, 640), }
  */
 #include "driver/minicurun/data.h"
-#include "runtime/core/types.h"
 #include "support/vec.h"
 
 #include <inttypes.h>
@@ -200,7 +199,7 @@ bool npy_read(DataReader *reader) {
                          count > held / header.record_size ? "truncated" : "too long",
                          shape_spell(reader->arena, &header.shape), held);
     if (!reader->contents.layout)
-        reader->contents.layout = layout_of(reader->arena, types_scalar(header.columns.items[0].kind));
+        reader->contents.layout = layout_of(reader->arena, minicu_scalar_type(header.columns.items[0].kind));
     Shape numbers = header.shape;
     if (header.columns.count > 1 && numbers.rank < MAX_RANK)
         numbers.sides[numbers.rank++] = header.columns.count;

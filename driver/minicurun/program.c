@@ -1,7 +1,6 @@
 /* `minicurun prog.cu`: building a whole program in a temporary folder, and running it under the run's options. */
 #include "driver/minicurun/child.h"
 #include "driver/minicurun/input.h"
-#include "runtime/core/device.h"
 #include "runtime/report/json.h"
 
 #include <ctype.h>
@@ -27,7 +26,7 @@ static void export_options(Run *run) {
     if (options->json)
         export_option(run, "json", CHILD_REPORT_PATH);
     if (options->timeout > 0) // the build has had its share
-        export_option(run, "timeout", arena_printf(&run->arena, "%.3f", context_seconds_left(run->context) + 0.001));
+        export_option(run, "timeout", arena_printf(&run->arena, "%.3f", minicu_seconds_left(run->context) + 0.001));
 }
 
 /* Passes on the program's own report, with the compiler's warnings in front of its findings. */

@@ -1,8 +1,6 @@
 /* Finding a command that works where a default did not, by short trials on the CPU device. */
 #include "driver/minicurun/retry.h"
 
-#include "runtime/core/device.h"
-
 #include <inttypes.h>
 #include <string.h>
 
@@ -71,7 +69,7 @@ static bool grow_until_it_works(Run *run, const Arguments *arguments, uint64_t *
     for (bool has_grown = true; has_grown && trials < MAX_TRIALS; trials += has_grown) {
         MinicuContext *context = minicu_create();
         has_grown =
-            context && context_should_stop(run->context) == MINICU_OK && grow_by_trial(run, context, arguments, shared);
+            context && minicu_should_stop(run->context) == MINICU_OK && grow_by_trial(run, context, arguments, shared);
         minicu_destroy(context);
     }
     return trials > 0;

@@ -2,7 +2,6 @@
 #include "driver/minicurun/run.h"
 
 #include "driver/minicurun/terminal.h"
-#include "runtime/core/device.h"
 #include "support/excerpt.h"
 
 /* Keeps the two streams in order where they go to one place. */
@@ -71,7 +70,7 @@ bool run_stop(Run *run, MinicuFindingKind kind, const char *message) {
 }
 
 bool run_may_continue(Run *run) {
-    MinicuStatus status = context_should_stop(run->context);
+    MinicuStatus status = minicu_should_stop(run->context);
     return status == MINICU_OK ||
            run_stop(run, MINICU_FINDING_TIMEOUT,
                     status == MINICU_ERROR_INTERRUPTED ? "interrupted"

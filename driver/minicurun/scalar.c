@@ -1,8 +1,6 @@
 /* Single numbers of any type. minicurun never sets a locale, so the C library reads and writes them as C does. */
 #include "driver/minicurun/scalar.h"
 
-#include "runtime/core/types.h"
-
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -18,11 +16,11 @@ static const char NOT_WHOLE[] = "is not a whole number";
 static const char OUT_OF_RANGE[] = "is out of range";
 
 size_t scalar_size(MinicuTypeKind kind) {
-    return kind == MINICU_TYPE_POINTER ? sizeof(MinicuAddress) : types_scalar(kind)->size;
+    return kind == MINICU_TYPE_POINTER ? sizeof(MinicuAddress) : minicu_scalar_type(kind)->size;
 }
 
 const char *scalar_type_name(MinicuTypeKind kind) {
-    return kind == MINICU_TYPE_POINTER ? "pointer" : types_scalar(kind)->spelling;
+    return kind == MINICU_TYPE_POINTER ? "pointer" : minicu_scalar_type(kind)->spelling;
 }
 
 bool scalar_is_float(MinicuTypeKind kind) {

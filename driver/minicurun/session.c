@@ -1,8 +1,6 @@
 /* Putting a launch's arguments on a device, and reading them back. */
 #include "driver/minicurun/session.h"
 
-#include "runtime/core/device.h"
-
 #include <inttypes.h>
 #include <string.h>
 
@@ -56,7 +54,7 @@ static MinicuStatus upload(Session *s, const Buffer *buffer) {
         uint64_t length = smaller(step, count - first);
         contents_produce(contents, first, length, piece);
         status = transfer(s, buffer, first * size, length * size, piece, TO_DEVICE);
-        if (context_should_stop(s->context) != MINICU_OK)
+        if (minicu_should_stop(s->context) != MINICU_OK)
             break; // the caller looks too, before it launches
     }
     arena_release(&scratch);
@@ -160,8 +158,9 @@ static MinicuStatus make_texture(Session *s, const Buffer *buffer) {
                               .linear_filter = sampling.linear,
                               .normalized_coordinates = sampling.normalized};
     if (!spec.pitch && rows)
-        spec.pitch =
-            rows > 1 ? row_size(contents) : align_up(contents_size(contents), s->device->info.texture_pitch_alignment);
+        spec.pitch = rows > 1
+                         ? row_size(contents)
+                         : align_up(contents_size(contents), minicu_device_info(s->device)->texture_pitch_alignment);
     return minicu_texture_create(s->device, &spec, &place->texture);
 }
 

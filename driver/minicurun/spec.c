@@ -1,8 +1,7 @@
 /* The parser of SPECs. */
 #include "driver/minicurun/spec.h"
 
-#include "runtime/core/quantity.h"
-#include "runtime/core/types.h"
+#include "support/quantity.h"
 #include "support/vec.h"
 
 #include <stdlib.h>
@@ -72,7 +71,7 @@ static const MinicuType *take_type(char **text) {
     size_t length = strcspn(*text, ":");
     if (length >= sizeof name || (*text)[length] != ':')
         return NULL;
-    const MinicuType *type = types_scalar_named(memcpy(name, *text, length));
+    const MinicuType *type = minicu_scalar_type_named(memcpy(name, *text, length));
     if (!type || type->kind < MINICU_TYPE_BOOL || type->kind > MINICU_TYPE_F64)
         return NULL;
     *text += length + 1;

@@ -1,7 +1,6 @@
 /* What a SPEC means for a parameter or variable of a given type. */
 #include "driver/minicurun/binding.h"
 #include "driver/minicurun/data.h"
-#include "runtime/core/types.h"
 #include "support/file.h"
 
 #include <errno.h>
@@ -225,7 +224,7 @@ static bool read_pointer(Arguments *a, Slot *slot, const Spec *spec, const Leaf 
     buffer->sampling = spec->sampling;
     const MinicuType *element = is_texture ? values->type : leaf->type ? leaf->type->element : NULL;
     if (is_texture && !element)
-        element = types_scalar(MINICU_TYPE_F32);
+        element = minicu_scalar_type(MINICU_TYPE_F32);
     Slot inner = *slot; // pointers within the buffer are not the slot's own
     if (values->kind == SPEC_ADDRESS ? !read_address(a, slot, values, buffer)
                                      : !read_contents(a, &inner, values, element, is_texture, &buffer->contents))
@@ -240,9 +239,9 @@ static bool read_pointer(Arguments *a, Slot *slot, const Spec *spec, const Leaf 
 static const MinicuType *type_from_ptx(const Slot *slot, const Spec *spec) {
     const char *name = slot->parameter ? slot->parameter->ptx_type : "b";
     if (name[0] == 'f' || name[0] == 'b')
-        return types_scalar_named(name);
+        return minicu_scalar_type_named(name);
     char type[8] = {spec->text[0] == '-' ? 'i' : 'u'}; // compilers write .u32 for an int too
-    return slot->size < sizeof(MinicuAddress) ? types_scalar_named(strncat(type, name + 1, 4)) : NULL;
+    return slot->size < sizeof(MinicuAddress) ? minicu_scalar_type_named(strncat(type, name + 1, 4)) : NULL;
 }
 
 /* Lays the items out as a C struct's members. Each has its own TYPE, or that of the braces. */

@@ -2,7 +2,7 @@
 #include "runtime/core/allocations.h"
 
 #include "runtime/core/context.h"
-#include "runtime/core/quantity.h"
+#include "support/quantity.h"
 
 #include <string.h>
 

@@ -145,7 +145,7 @@ void minicu_interrupt(MinicuContext *context) {
     atomic_store(&context->is_interrupted, true);
 }
 
-double context_seconds_left(const MinicuContext *context) {
+double minicu_seconds_left(const MinicuContext *context) {
     double left = context->options.timeout - (context_now() - context->start_time);
     return left > 0 ? left : 0;
 }
@@ -153,9 +153,13 @@ double context_seconds_left(const MinicuContext *context) {
 MinicuStatus context_should_stop(const MinicuContext *context) {
     if (atomic_load_explicit(&context->is_interrupted, memory_order_relaxed))
         return MINICU_ERROR_INTERRUPTED;
-    if (context->options.timeout > 0 && context_seconds_left(context) == 0)
+    if (context->options.timeout > 0 && minicu_seconds_left(context) == 0)
         return MINICU_ERROR_TIMEOUT;
     return MINICU_OK;
+}
+
+MinicuStatus minicu_should_stop(const MinicuContext *context) {
+    return context_should_stop(context);
 }
 
 uint64_t context_steps_left(const MinicuContext *context) {

@@ -167,9 +167,6 @@ void context_progress(MinicuContext *context, uint64_t blocks_done, uint64_t blo
  * It costs a load, and a look at the clock if there is a timeout. */
 MinicuStatus context_should_stop(const MinicuContext *context);
 
-/* What is left of the timeout, if there is one. */
-double context_seconds_left(const MinicuContext *context);
-
 /* The warp instructions that max-steps still allows, or UINT64_MAX. A launch spends what it ran. */
 uint64_t context_steps_left(const MinicuContext *context);
 void context_spend_steps(MinicuContext *context, uint64_t steps);

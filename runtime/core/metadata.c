@@ -1,7 +1,6 @@
 /* The reader of the `// minicu` comments, in which PTX describes its kernels and variables (docs/ptx-metadata.md).
  * Anyone's compiler may write them, so nothing in them is trusted until it has been held against the PTX. */
 #include "runtime/core/module.h"
-#include "runtime/core/types.h"
 
 #include <jansson.h>
 #include <string.h>
@@ -106,7 +105,7 @@ static bool lay_out(Reader *r, Struct *definition, unsigned depth) {
 static bool read_struct_type(Reader *r, const json_t *json, unsigned depth, bool is_pointee, MinicuType *type) {
     Struct *definition = map_get(&r->structs, id_of(r, json));
     if (!definition) { // a pointer may point to a struct that was only declared
-        *type = *types_scalar(MINICU_TYPE_VOID);
+        *type = *minicu_scalar_type(MINICU_TYPE_VOID);
         return is_pointee;
     }
     if (is_pointee)
@@ -136,8 +135,8 @@ static const MinicuType *read_type(Reader *r, const json_t *json, unsigned depth
     } else if (strcmp(kind, "struct") == 0) {
         if (!read_struct_type(r, json, depth, is_pointee, type))
             return NULL;
-    } else if (types_scalar_named(kind)) {
-        *type = *types_scalar_named(kind);
+    } else if (minicu_scalar_type_named(kind)) {
+        *type = *minicu_scalar_type_named(kind);
     } else {
         return NULL;
     }

@@ -57,10 +57,10 @@ static MinicuStatus refuse_name(MinicuModule *module, Arena *scratch, const char
     }
     MinicuContext *context = module->device->context;
     if (best != FIT_NONE)
-        return context_fail(context, MINICU_ERROR_NOT_FOUND, "%s has several %ss named '%s': %s", module->info.name,
-                            what, written, text_string(&names));
-    return context_fail(context, MINICU_ERROR_NOT_FOUND, "%s has no %s named '%s'%s%s", module->info.name, what,
-                        written, listed ? "; it has " : "", text_string(&names));
+        return context_fail(context, MINICU_ERROR_NOT_FOUND, "there are several %ss named '%s': %s", what, written,
+                            text_string(&names));
+    return context_fail(context, MINICU_ERROR_NOT_FOUND, "there is no %s named '%s'%s%s", what, written,
+                        listed ? ", only " : "", text_string(&names));
 }
 
 /* Sets `found` to the position of the one candidate that fits best. */

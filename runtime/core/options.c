@@ -1,6 +1,6 @@
 /* A context's options. One table serves minicurun's flags and the MINICU_ variables of built programs. */
 #include "runtime/core/context.h"
-#include "runtime/core/quantity.h"
+#include "support/quantity.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* minicu.h's textures: which formats there are, and which allocations they cover. */
 #include "runtime/core/allocations.h"
 #include "runtime/core/context.h"
-#include "runtime/core/types.h"
 
 #include <inttypes.h>
 
@@ -14,7 +13,7 @@ static const char *fault_in_format(const MinicuTextureSpec *spec) {
         return "its channels must be f16, f32 or integers of up to 32 bits";
     if (spec->channels != 1 && spec->channels != 2 && spec->channels != 4)
         return "it must have 1, 2 or 4 channels";
-    if (spec->normalized_values && (is_float || types_scalar(spec->type)->size > 2))
+    if (spec->normalized_values && (is_float || minicu_scalar_type(spec->type)->size > 2))
         return "only 8- and 16-bit integers can be read as normalized floats";
     if (spec->linear_filter && spec->height && !is_float && !spec->normalized_values)
         return "the linear filter needs values that are read as floats";
@@ -31,7 +30,7 @@ static MinicuStatus check_layout(MinicuDevice *device, const MinicuTextureSpec *
                             "a texture holds from 1 to %d texels in a line, or up to %d rows of %d",
                             MAX_TEXTURE_1D_WIDTH, MAX_TEXTURE_2D_HEIGHT, MAX_TEXTURE_2D_WIDTH);
     uint32_t alignment = device->info.texture_pitch_alignment;
-    uint64_t row = spec->width * spec->channels * types_scalar(spec->type)->size;
+    uint64_t row = spec->width * spec->channels * minicu_scalar_type(spec->type)->size;
     if (spec->height && (spec->pitch < row || spec->pitch > UINT32_MAX || (alignment && spec->pitch % alignment)))
         return context_fail(context, MINICU_ERROR_ARGUMENT,
                             "a texture's pitch must hold its rows of %" PRIu64 " bytes, and be a multiple of %u", row,

@@ -1,6 +1,6 @@
 /* The table of the types that have no parts. */
-#include "runtime/core/types.h"
 
+#include "runtime/include/minicu.h"
 #include "support/base.h"
 
 #include <string.h>
@@ -23,12 +23,11 @@ static const MinicuType scalars[] = {
     [MINICU_TYPE_FUNCTION] = {.kind = MINICU_TYPE_FUNCTION, .spelling = "function", .size = 0},
 };
 
-const MinicuType *types_scalar(MinicuTypeKind kind) {
-    assert(kind < COUNT_OF(scalars) && scalars[kind].spelling);
-    return &scalars[kind];
+const MinicuType *minicu_scalar_type(MinicuTypeKind kind) {
+    return kind < COUNT_OF(scalars) && scalars[kind].spelling ? &scalars[kind] : NULL;
 }
 
-const MinicuType *types_scalar_named(const char *name) {
+const MinicuType *minicu_scalar_type_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(scalars); i++)
         if (scalars[i].spelling && strcmp(scalars[i].spelling, name) == 0)
             return &scalars[i];

@@ -111,6 +111,11 @@ void minicu_on_progress(MinicuContext *context, MinicuProgressHandler *handler, 
 /* Stops the launch in progress, and all later ones. Safe in a signal handler. */
 void minicu_interrupt(MinicuContext *context);
 
+/* For a caller with long work of its own: MINICU_ERROR_INTERRUPTED, MINICU_ERROR_TIMEOUT once the option timeout has
+ * passed, or else MINICU_OK; and what is left of that timeout. */
+MinicuStatus minicu_should_stop(const MinicuContext *context);
+double minicu_seconds_left(const MinicuContext *context);
+
 /* ---- Devices ---- */
 
 typedef struct MinicuDim3 {
@@ -191,6 +196,10 @@ struct MinicuType {
     size_t field_count;
     bool is_union;
 };
+
+/* A type that has no parts, spelled by its short name, such as "f32". NULL for any other kind or name. */
+const MinicuType *minicu_scalar_type(MinicuTypeKind kind);
+const MinicuType *minicu_scalar_type_named(const char *name);
 
 /* What a kernel does with the buffer behind a pointer parameter. */
 typedef enum MinicuAccess {

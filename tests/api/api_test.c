@@ -94,7 +94,7 @@ static void test_signatures(Test *t) {
     CHECK(strcmp(minicu_kernel_info(scale)->source_name, "ns::scale<16>") == 0);
     CHECK(kernel_named(t, "scale") == scale && kernel_named(t, "scale< 16 >") == scale);
     CHECK_FAILS(minicu_find_kernel(t->module, "which__noalias", &missing), MINICU_ERROR_NOT_FOUND,
-                "it has which, ns::scale<16>");
+                "only which, ns::scale<16>");
     CHECK(minicu_kernel_info(kernel_named(t, "sample"))->uses_2d_textures);
 }
 

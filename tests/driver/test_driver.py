@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import subprocess
 import sys
 import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "run"))
-from support import ONE_THREAD, Case
+from support import BIN, ONE_THREAD, Case
 
 
 class Driver(Case):
@@ -51,6 +52,15 @@ __device__ int flag;
         message = "is for sm_75, but gpu:0 (Stand-in A) is only sm_61; compile with -arch=sm_61"
         self.launch("one", code=2, says=message, STAND_IN_SM="61")
         self.minicurun("k.mcu", *ONE_THREAD, STAND_IN_SM="61")
+
+    def test_native_architecture(self) -> None:
+        def compile_with(**variables: str) -> subprocess.CompletedProcess[str]:
+            command = [str(BIN / "minicuc"), "k.mcu", "-arch=native", "-o", "-"]
+            env = self.environment(**variables)
+            return subprocess.run(command, cwd=self.folder, env=env, capture_output=True, text=True, check=False)
+
+        self.assertIn(".target sm_86", compile_with(STAND_IN_SM="86").stdout)
+        self.assertIn("GPU", compile_with(STAND_IN_GPUS="0").stderr)
 
     def test_old_driver(self) -> None:
         message = "PTX 6.4, which is too new for this driver, of CUDA 10.0"

@@ -1,6 +1,5 @@
 /* Fuzzes the readers of data files. What one of them accepts must also be saved and read back as the same values. */
 #include "driver/minicurun/data.h"
-#include "runtime/core/types.h"
 
 #include <stdlib.h>
 
@@ -9,9 +8,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 /* A number of each kind in turn, or a struct with padding. */
 static const MinicuType *choose_type(Arena *arena, size_t choice) {
     if (choice > 0)
-        return types_scalar((MinicuTypeKind)choice);
-    const MinicuField tag = {"tag", 0, types_scalar(MINICU_TYPE_U8)},
-                      value = {"value", 4, types_scalar(MINICU_TYPE_F32)};
+        return minicu_scalar_type((MinicuTypeKind)choice);
+    const MinicuField tag = {"tag", 0, minicu_scalar_type(MINICU_TYPE_U8)},
+                      value = {"value", 4, minicu_scalar_type(MINICU_TYPE_F32)};
     const MinicuField *fields[] = {arena_copy(arena, &tag, sizeof tag), arena_copy(arena, &value, sizeof value)};
     MinicuType type = {.kind = MINICU_TYPE_STRUCT,
                        .spelling = "Pair",

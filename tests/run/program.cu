@@ -6,6 +6,7 @@
 
 __global__ void store(int *out) {
     *out = threadIdx.x + 1;
+    printf("stored by thread %d\n", threadIdx.x);
 }
 
 int main(int argc, char **argv) {
@@ -18,5 +19,7 @@ int main(int argc, char **argv) {
         sleep(1);
     if (strcmp(argv[1], "kill") == 0)
         raise(SIGKILL);
+    if (strcmp(argv[1], "twice") == 0 && cudaFree(out) == cudaSuccess)
+        cudaFree(out);
     return STATUS;
 }

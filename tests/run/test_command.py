@@ -126,6 +126,7 @@ class Reports(Case):
         self.write("syntax.mcu", "__global__ void k() {\n  int x = ;\n}\n")
         self.write("undeclared.mcu", "__global__ void k() {\n  y = 1;\n}\n")
         self.write("bad.ptx", ".version 6.4\n.target sm_60\n.address_size 64\n.entry k() {\nfrob;\n}\n")
+        self.write("asm.mcu", '__global__ void k() { asm("trap;"); }\n')
         self.write("huge.mcu", "__device__ char big[1 << 30];\n__global__ void k() { big[threadIdx.x] = 1; }\n")
         for words, code, status, says in (
             ("absent.ptx", 2, "environment", "cannot read 'absent.ptx'"),
@@ -134,6 +135,7 @@ class Reports(Case):
             ("syntax.mcu", 1, "compile-error", "syntax.mcu:2:11: error: "),
             ("undeclared.mcu", 1, "compile-error", "undeclared.mcu:2:3: error: "),
             ("bad.ptx", 1, "compile-error", "bad.ptx:5:1: error: "),
+            ("asm.mcu", 1, "compile-error", "not supported"),
             ("huge.mcu --max-memory 1M", 1, "finding", "[limit]"),
             ("k.ptx --kernel none", 2, "mismatch", "no kernel named 'none'"),
             ("k.ptx --kernel add --arg z=1", 2, "mismatch", "no parameter or variable 'z'"),
@@ -165,6 +167,12 @@ class Reports(Case):
             ptx += ".version 6.4\n.target sm_60\n.address_size 64\n.entry k(.param .u64 p) { ret; }\n"
             outcome = self.minicurun(self.write("odd.ptx", ptx), "--list-kernels", says="odd.ptx:2: warning: ")
             self.assertEqual(outcome.stdout, "k(0: .u64 p)\n")
+
+    def test_compiler_diagnostics_keep_their_kind_and_place(self) -> None:
+        source = '__global__ void k(int *p) {\n  *p /= 0;\n  asm("trap;");\n}\n'
+        findings = self.minicurun(self.write("both.mcu", source), *ONE_THREAD, code=1).report["findings"]
+        found = [(finding["kind"], finding["severity"], finding["line"]) for finding in findings]
+        self.assertEqual(sorted(found), [("compile", "warning", 2), ("unsupported", "error", 3)])
 
     def test_ptx_past_the_size_limit(self) -> None:
         with open(self.folder / "large.ptx", "wb") as file:
@@ -209,6 +217,20 @@ class Process(Case):
         self.assertIn(b"\x1b[", self.on_terminal(b"never", *words)[1])
         self.assertNotIn(b"\x1b[", self.on_terminal(b"never", *words, NO_COLOR="1")[1])
         self.assertNotIn("\x1b", self.launch("spin", *words, code=1).stderr)
+
+    def test_compiler_has_colour_only_on_a_terminal(self) -> None:
+        def complaint(**variables: str) -> bytes:
+            ours, theirs = pty.openpty()
+            environment = self.environment(TERM="xterm", **variables)
+            subprocess.run([BIN / "minicuc", "typo.mcu"], cwd=self.folder, env=environment, stderr=theirs, check=False)
+            shown = os.read(ours, 4096)
+            os.close(ours)
+            os.close(theirs)
+            return shown
+
+        self.write("typo.mcu", "__global__ void k() { y = 1; }\n")
+        self.assertIn(b"\x1b[", complaint())
+        self.assertNotIn(b"\x1b[", complaint(NO_COLOR="1"))
 
     def test_odd_paths_stay_text(self) -> None:
         (self.folder / "my 'work' $HOME é").mkdir()

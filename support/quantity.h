@@ -1,6 +1,6 @@
 /* Counts, sizes and times, as people write them in flags and variables. The locale changes nothing. */
-#ifndef MINICU_RUNTIME_CORE_QUANTITY_H
-#define MINICU_RUNTIME_CORE_QUANTITY_H
+#ifndef MINICU_SUPPORT_QUANTITY_H
+#define MINICU_SUPPORT_QUANTITY_H
 
 #include "support/base.h"
 

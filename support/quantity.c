@@ -1,5 +1,5 @@
 /* Reading and spelling counts, sizes and times. */
-#include "runtime/core/quantity.h"
+#include "support/quantity.h"
 
 #include <inttypes.h>
 #include <locale.h>
