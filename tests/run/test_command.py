@@ -169,7 +169,7 @@ class Reports(Case):
             self.assertEqual(outcome.stdout, "k(0: .u64 p)\n")
 
     def test_compiler_diagnostics_keep_their_kind_and_place(self) -> None:
-        source = '__global__ void k(int *p) {\n  *p /= 0;\n  asm("trap;");\n}\n'
+        source = '__global__ void k(int *p) {\n  *p = *p / 0;\n  malloc(4);\n}\n'
         findings = self.minicurun(self.write("both.mcu", source), *ONE_THREAD, code=1).report["findings"]
         found = [(finding["kind"], finding["severity"], finding["line"]) for finding in findings]
         self.assertEqual(sorted(found), [("compile", "warning", 2), ("unsupported", "error", 3)])
