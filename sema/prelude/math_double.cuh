@@ -201,7 +201,8 @@ __device__ __reduced_double __reduce_half_turns(double x) {
 __device__ double __sin_in_quadrant(double r, unsigned quadrant) {
     bool is_cosine = quadrant & 1;
     double s = r * r;
-    double p = FMA(is_cosine ? -1.1367972121509096e-11 : 0, s, is_cosine ? 2.087588628788687e-9 : 1.5918092905114907e-10);
+    double p = is_cosine ? -1.1367972121509096e-11 : 0;
+    p = FMA(p, s, is_cosine ? 2.087588628788687e-9 : 1.5918092905114907e-10);
     p = FMA(p, s, is_cosine ? -2.755731556350145e-7 : -2.5051131339848143e-8);
     p = FMA(p, s, is_cosine ? 2.480158729368528e-5 : 2.7557316100128336e-6);
     p = FMA(p, s, is_cosine ? -0.0013888888888880764 : -0.000198412698367539);

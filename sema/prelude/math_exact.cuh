@@ -12,7 +12,9 @@ __device__ int __exponent_of(double x) {
     return bits >> 52 ? (bits >> 52) - 1023 : -1011 - __clzll(bits);
 }
 
-__device__ double __builtin_logb(double x) { return x == 0 ? -__builtin_inf() : isfinite(x) ? __exponent_of(x) : x * x; }
+__device__ double __builtin_logb(double x) {
+    return x == 0 ? -__builtin_inf() : isfinite(x) ? __exponent_of(x) : x * x;
+}
 
 __device__ int ilogb(double x) {
     return x == 0 || isnan(x) ? -0x7fffffff - 1 : isinf(x) ? 0x7fffffff : __exponent_of(x);

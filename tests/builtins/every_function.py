@@ -23,21 +23,22 @@ from pathlib import Path
 PRELUDE = Path(__file__).resolve().parents[2] / "sema" / "prelude"
 BIN = Path(os.environ["MINICU_BIN"])
 EXIT_SKIPPED = 77
-THREADS = 256
+THREADS = 256  # one for each pair of inputs
 RESULT_BYTES = 40  # the largest result, and its size
 
 FUNCTION = re.compile(r"__device__ (?:constexpr |__noinline__ )*([\w ]+?[ *]+)(\w+) ?\(([^()]*)\)\s*[{;]")
 # Helpers that only minicu has, and functions whose result depends on more than their arguments.
 INTERNAL = re.compile(
     r"__(builtin|half2_|exponent|power|split|wide|reduce|gamma|inver|squares|length"
-    r"|(exp|exp2|log|sin|cos|asin|atan|erf|erfc|short|long)_)"
+    r"|(exp|exp2|log|sin|cos|asin|atan|erf|erfc)_|\w+_remainder)"
 )
 IMPURE = re.compile(r"_sync$|__sync|clock|__activemask")
 HOST_ONLY_IN_NVCC = ("isnormal",)
 
 # Edge values, then ordinary ones. Each parameter steps through them at its own pace.
 INPUTS = """
-__device__ const double reals[16] = {0, -0.0, 1, -1, 0.5, -2.5, 3.5, 0.1, -0.7, 7.25, 100.6, 1e-6, 65519, -3e9, 1e20, 0.999};
+__device__ const double reals[16] = {0, -0.0, 1, -1, 0.5, -2.5, 3.5, 0.1, -0.7, 7.25, 100.6, 1e-6, 65519, -3e9, 1e20,
+                                     0.999};
 __device__ const long long integers[16] = {0, 1, -1, 2, 7, 31, 32, 33, -100, 2049, 70000, 0x7fffffff, 0x80000000,
                                            0x12345678, 0x123456789abcdef, -0x76543210fedcba9};
 #define PICK(values, n) values[(threadIdx.x >> 4 * (n % 2)) + threadIdx.x * (n / 2) & 15]

@@ -45,8 +45,8 @@ def read_findings(test: TestFile, report: Path, result: Result) -> list[Message]
     if not report.exists():
         raise result.failure(f"exit {result.code}, with no JSON report")
     return [
-        Message(f"{item['kind']} {item['severity']}", line_in(test, item.get("file"), item.get("line")), item["message"])
-        for item in json.loads(report.read_text(encoding="utf-8"))["findings"]
+        Message(f"{f['kind']} {f['severity']}", line_in(test, f.get("file"), f.get("line")), f["message"])
+        for f in json.loads(report.read_text(encoding="utf-8"))["findings"]
     ]
 
 
