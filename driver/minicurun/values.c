@@ -202,6 +202,15 @@ static bool read_address(Arguments *a, Slot *slot, const Spec *spec, Buffer *vie
     return true;
 }
 
+/* It could be meant as a length or as a value. */
+static bool refuse_bare_number(Arguments *a, const Slot *slot, const char *number) {
+    bool is_count = number[0] != '0' && number[strspn(number, "0123456789")] == '\0';
+    return binding_fail(a, slot,
+                        "it needs a buffer, not a bare number; write zeros:%.20s for that many elements, "
+                        "or '%.20s,' for one of that value",
+                        is_count ? number : "N", number);
+}
+
 /* `leaf` has no type where the PTX has no signature. */
 static bool read_pointer(Arguments *a, Slot *slot, const Spec *spec, const Leaf *leaf, unsigned char *where) {
     if (spec->kind == SPEC_NULL)
@@ -212,12 +221,7 @@ static bool read_pointer(Arguments *a, Slot *slot, const Spec *spec, const Leaf 
             a, slot, is_texture ? "it is not a texture" : "it is a texture; write tex:SPEC, as in tex:iota:1024");
     const Spec *values = is_texture ? spec->inner : spec;
     if (values->kind == SPEC_NUMBER)
-        return binding_fail(a, slot,
-                            "it needs a buffer, not a bare number; write zeros:%.20s for that many elements, "
-                            "or '%.20s,' for one of that value",
-                            values->text[strspn(values->text, "0123456789")] || values->text[0] == '0' ? "N"
-                                                                                                       : values->text,
-                            values->text);
+        return refuse_bare_number(a, slot, values->text);
     Buffer *buffer = binding_add_buffer(a, slot, leaf->path);
     buffer->is_texture = is_texture;
     buffer->is_written &= !is_texture;
@@ -233,62 +237,72 @@ static bool read_pointer(Arguments *a, Slot *slot, const Spec *spec, const Leaf 
     return true;
 }
 
-/* ---- A whole parameter ---- */
+/* ---- A value whose type the PTX does not give ---- */
 
 /* The PTX's own type for a parameter says enough only where it is no pointer and not plain bits. */
-static const MinicuType *type_from_ptx(const Slot *slot, const Spec *spec) {
-    const char *name = slot->parameter ? slot->parameter->ptx_type : "b";
-    if (name[0] == 'f' || name[0] == 'b')
-        return minicu_scalar_type_named(name);
-    char type[8] = {spec->text[0] == '-' ? 'i' : 'u'}; // compilers write .u32 for an int too
-    return slot->size < sizeof(MinicuAddress) ? minicu_scalar_type_named(strncat(type, name + 1, 4)) : NULL;
+static const MinicuType *type_from_ptx(const char *ptx_type, uint64_t size, const char *number) {
+    if (ptx_type[0] == 'f' || ptx_type[0] == 'b')
+        return minicu_scalar_type_named(ptx_type);
+    char name[8] = {number[0] == '-' ? 'i' : 'u'}; // compilers write .u32 for an int too
+    return size < sizeof(MinicuAddress) ? minicu_scalar_type_named(strncat(name, ptx_type + 1, 4)) : NULL;
 }
 
-/* Lays the items out as a C struct's members. Each has its own TYPE, or that of the braces. */
+/* Lays the items out as a C struct's members. A number has its own TYPE, or else `common`. */
 static bool read_untyped_items(Arguments *a, Slot *slot, const Spec *const *items, size_t count,
                                const MinicuType *common) {
-    uint64_t end = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Spec *item = items[i];
-        bool is_number = item->kind == SPEC_NUMBER;
-        const MinicuType *type = item->type ? item->type : common;
-        if (is_number && !type)
-            return binding_fail(a, slot,
-                                "the PTX does not give its type, so put one before the value, as in i32:%s, "
-                                "or f32:zeros:N for a buffer",
-                                item->text);
-        uint64_t size = is_number ? type->size : sizeof(MinicuAddress), offset = align_up(end, size);
-        if ((end = offset + size) > slot->size)
-            break;
-        Leaf leaf = {is_number ? type->kind : MINICU_TYPE_POINTER, offset, is_number ? type : NULL,
-                     count > 1 ? arena_printf(a->arena, ".%zu", i) : ""};
-        if (!read_leaf(a, slot, item, &leaf, slot->bytes))
+    uint64_t end = 0, alignment = 1;
+    for (size_t i = 0; i < count && end <= slot->size; i++) {
+        Leaf leaf = {.kind = MINICU_TYPE_POINTER, .path = count > 1 ? arena_printf(a->arena, ".%zu", i) : ""};
+        if (items[i]->kind == SPEC_NUMBER) {
+            if (!(leaf.type = items[i]->type ? items[i]->type : common))
+                return binding_fail(a, slot,
+                                    "the PTX does not give its type, so put one before the value, as in i32:%s, "
+                                    "or f32:zeros:N for a buffer",
+                                    items[i]->text);
+            leaf.kind = leaf.type->kind;
+        }
+        uint64_t size = scalar_size(leaf.kind);
+        alignment = size > alignment ? size : alignment;
+        leaf.offset = align_up(end, size);
+        end = leaf.offset + size;
+        if (end <= slot->size && !read_leaf(a, slot, items[i], &leaf, slot->bytes))
             return false;
     }
-    // A struct may end in padding, up to a vector's alignment of 16.
-    bool fits = count > 1 ? end <= slot->size && align_up(end, 16) >= slot->size : end == slot->size;
-    return fits ||
-           binding_fail(
-               a, slot, "it takes %" PRIu64 " bytes, not %s%" PRIu64 "%s", slot->size, count > 1 ? "about " : "", end,
-               slot->size == sizeof(MinicuAddress) ? "; if it is a pointer, give a buffer such as f32:zeros:N" : "");
+    if (align_up(end, alignment) == slot->size)
+        return true;
+    const char *hint =
+        slot->size == sizeof(MinicuAddress) ? "; if it is a pointer, give a buffer such as f32:zeros:N" : "";
+    return binding_fail(a, slot, "it takes %" PRIu64 " bytes, not %" PRIu64 "%s", slot->size, end, hint);
 }
 
-bool values_read(Arguments *a, Slot *slot, const Spec *spec) {
-    if (!slot->type && spec->kind == SPEC_BRACES)
+static bool read_untyped(Arguments *a, Slot *slot, const Spec *spec) {
+    const char *ptx_type = slot->parameter ? slot->parameter->ptx_type : "b64";
+    if (spec->kind == SPEC_BRACES)
         return read_untyped_items(a, slot, (const Spec *const *)spec->items, spec->item_count, spec->type);
-    if (!slot->type)
-        return read_untyped_items(a, slot, &spec, 1, spec->kind == SPEC_NUMBER ? type_from_ptx(slot, spec) : NULL);
-    const Layout *layout = layout_of(a->arena, slot->type);
-    if (layout->type != slot->type)
-        return spec->kind == SPEC_BRACES && spec->item_count == 0
-                   ? true
-                   : binding_fail(a, slot, "'%s' takes only {}, which is all zeros", slot->type->spelling);
-    if (slot->type->kind == MINICU_TYPE_POINTER || slot->type->kind == MINICU_TYPE_TEXTURE)
+    if (spec->kind != SPEC_NUMBER && strchr(ptx_type, '['))
+        return binding_fail(a, slot, "it is a struct, which takes braces, as in '{i32:1,f32:2.5}'");
+    bool is_float = spec->kind == SPEC_NUMBER && spec->type && scalar_is_float(spec->type->kind);
+    bool is_misfit = ptx_type[0] == 'f' ? !is_float : ptx_type[0] != 'b' && is_float && spec->type->size == slot->size;
+    if (is_misfit && (spec->type || spec->kind != SPEC_NUMBER))
+        return binding_fail(a, slot, "the PTX declares it as .%s, which this value is not", ptx_type);
+    return read_untyped_items(a, slot, &spec, 1,
+                              spec->kind == SPEC_NUMBER ? type_from_ptx(ptx_type, slot->size, spec->text) : NULL);
+}
+
+/* ---- A whole parameter ---- */
+
+bool values_read(Arguments *a, Slot *slot, const Spec *spec) {
+    const MinicuType *type = slot->type;
+    if (!type)
+        return read_untyped(a, slot, spec);
+    const Layout *layout = layout_of(a->arena, type);
+    bool is_empty = spec->kind == SPEC_BRACES && spec->item_count == 0;
+    if (layout->type != type) // it has no numbers, or too many
+        return is_empty || binding_fail(a, slot, "'%s' takes only {}, which is all zeros", type->spelling);
+    if (type->kind == MINICU_TYPE_POINTER || type->kind == MINICU_TYPE_TEXTURE)
         return read_pointer(a, slot, spec, &layout->leaves[0], slot->bytes);
     if (layout->leaf_count > 1 && spec->kind != SPEC_BRACES)
-        return binding_fail(
-            a, slot,
-            "'%s' takes %zu values in braces, as in '{1,2.5}', in quotes to keep the shell from splitting them",
-            slot->type->spelling, layout->leaf_count);
+        return binding_fail(a, slot, "'%s' takes %zu values in braces and quotes, as in '{1,2.5}'", type->spelling,
+                            layout->leaf_count);
     return read_element(a, slot, spec, layout, slot->bytes);
 }

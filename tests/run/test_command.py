@@ -169,10 +169,10 @@ class Reports(Case):
             self.assertEqual(outcome.stdout, "k(0: .u64 p)\n")
 
     def test_compiler_diagnostics_keep_their_kind_and_place(self) -> None:
-        source = '__global__ void k(int *p) {\n  *p = *p / 0;\n  malloc(4);\n}\n'
-        findings = self.minicurun(self.write("both.mcu", source), *ONE_THREAD, code=1).report["findings"]
-        found = [(finding["kind"], finding["severity"], finding["line"]) for finding in findings]
-        self.assertEqual(sorted(found), [("compile", "warning", 2), ("unsupported", "error", 3)])
+        for line, code, wanted in (("*p = *p / 0;", 0, "compile warning"), ("malloc(4);", 1, "unsupported error")):
+            source = self.write("odd.mcu", f"__global__ void k(int *p) {{\n  {line}\n}}\n")
+            (finding,) = self.minicurun(source, "--list-kernels", code=code).report["findings"]
+            self.assertEqual((f"{finding['kind']} {finding['severity']}", finding["line"]), (wanted, 2))
 
     def test_ptx_past_the_size_limit(self) -> None:
         with open(self.folder / "large.ptx", "wb") as file:
