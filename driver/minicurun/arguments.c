@@ -12,12 +12,10 @@ bool binding_fail(Arguments *a, const Slot *slot, const char *format, ...) {
     va_start(args, format);
     a->error = arena_vprintf(a->arena, format, args);
     va_end(args);
-    if (slot)
-        a->error = arena_printf(a->arena, "%s '%s': %s",
-                                slot->parameter  ? "parameter"
-                                : slot->variable ? "variable"
-                                                 : "--expect of",
-                                slot->name, a->error);
+    if (slot) {
+        const char *what = slot->parameter ? "parameter" : slot->variable ? "variable" : "--expect of";
+        a->error = arena_printf(a->arena, "%s '%s': %s", what, slot->name, a->error);
+    }
     return false;
 }
 

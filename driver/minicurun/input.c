@@ -49,15 +49,17 @@ static void add_diagnostic(Run *run, const json_t *json) {
     MinicuNote *related = arena_alloc_array(&run->arena, json_array_size(places), sizeof *related);
     for (size_t i = 0; i < json_array_size(places); i++)
         related[i] = (MinicuNote){place_of(json_array_get(places, i)), string_at(json_array_get(places, i), "message")};
-    MinicuFinding finding = {.kind = has_string_at(json, "kind", "unsupported") ? MINICU_FINDING_UNSUPPORTED
-                                     : has_string_at(json, "kind", "limit")     ? MINICU_FINDING_LIMIT
-                                                                                : MINICU_FINDING_COMPILE,
-                             .severity = has_string_at(json, "severity", "warning") ? MINICU_SEVERITY_WARNING
-                                                                                    : MINICU_SEVERITY_ERROR,
+    MinicuFinding finding = {.kind = MINICU_FINDING_COMPILE,
                              .place = place_of(json),
                              .message = string_at(json, "message"),
                              .related = related,
                              .related_count = json_array_size(places)};
+    if (has_string_at(json, "kind", "unsupported"))
+        finding.kind = MINICU_FINDING_UNSUPPORTED;
+    if (has_string_at(json, "kind", "limit"))
+        finding.kind = MINICU_FINDING_LIMIT;
+    if (has_string_at(json, "severity", "warning"))
+        finding.severity = MINICU_SEVERITY_WARNING;
     minicu_add_finding(run->context, &finding);
 }
 

@@ -71,11 +71,11 @@ bool run_stop(Run *run, MinicuFindingKind kind, const char *message) {
 
 bool run_may_continue(Run *run) {
     MinicuStatus status = minicu_should_stop(run->context);
-    return status == MINICU_OK ||
-           run_stop(run, MINICU_FINDING_TIMEOUT,
-                    status == MINICU_ERROR_INTERRUPTED ? "interrupted"
-                                                       : arena_printf(&run->arena, "the run passed its timeout of %g s",
-                                                                      minicu_options(run->context)->timeout));
+    if (status == MINICU_ERROR_INTERRUPTED)
+        return run_stop(run, MINICU_FINDING_TIMEOUT, "interrupted");
+    double timeout = minicu_options(run->context)->timeout;
+    return status == MINICU_OK || run_stop(run, MINICU_FINDING_TIMEOUT,
+                                           arena_printf(&run->arena, "the run passed its timeout of %g s", timeout));
 }
 
 void run_say(Run *run, const char *format, ...) {

@@ -1,6 +1,7 @@
 /* Tests of minicu.h, as a user's program sees it: api_test KERNELS.ptx cpu|gpu */
 #include <minicu.h>
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -271,6 +272,25 @@ static void test_launch_limits(Test *t) {
     CHECK_OK(minicu_run(spin, &launch, NULL));
 }
 
+static void *work_beside_others(void *test) {
+    Test *t = test;
+    for (int i = 0; i < 50; i++) {
+        MinicuAddress out = allocate(t, MINICU_MEMORY_DEVICE, 4);
+        CHECK(takes_twin(t, out, 0) && !takes_twin(t, out, out));
+        CHECK_OK(minicu_free(t->context, out));
+    }
+    return NULL;
+}
+
+static void test_threads(Test *t) {
+    pthread_t threads[4];
+    for (size_t i = 0; i < 4; i++)
+        CHECK(pthread_create(&threads[i], NULL, work_beside_others, t) == 0);
+    for (size_t i = 0; i < 4; i++)
+        pthread_join(threads[i], NULL);
+    CHECK(minicu_launch_record(t->context, 399) && !minicu_launch_record(t->context, 400));
+}
+
 static void test_own_findings(Test *t) {
     MinicuFinding finding = {.kind = MINICU_FINDING_API, .place = {"main.c", 7, 0}, .message = "first"};
     minicu_add_finding(t->context, &finding);
@@ -360,6 +380,7 @@ int main(int argc, char **argv) {
                                             test_textures,
                                             test_choice_of_twin,
                                             test_launch_limits,
+                                            test_threads,
                                             test_own_findings,
                                             test_reset,
                                             NULL};
