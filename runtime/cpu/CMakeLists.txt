@@ -1,5 +1,8 @@
 include(ops/sources.cmake)
 
+# A lane loop that Clang cannot vectorise is only slower.
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
+
 minicu_library(minicu_cpu
   SOURCES device.c module.c space.c                                               # between launches
           decode/decode.c decode/lower.c decode/lower_control.c decode/lower_memory.c decode/operands.c

@@ -8,6 +8,8 @@
 /* An address this near 0 came from a null pointer, and one this near a host pointer from that. */
 #define NEAR (UINT64_C(1) << 32)
 
+enum { NULL_PAGE = 1 << 16 }; /* no host puts anything below this */
+
 /* A finding in the making. */
 typedef struct {
     const CpuLaunch *launch;
@@ -124,14 +126,15 @@ static void word_allocation(Wording *w, const Allocation *allocation, uint64_t a
 
 /* For a null or a host pointer. `parameter` is the one that it came from, or NULL. */
 static void word_pointer(Wording *w, const MinicuParameter *parameter, uint64_t value, uint64_t address) {
-    const char *what = value ? "a host pointer" : "a null pointer";
+    bool is_host = value >= NULL_PAGE;
+    const char *what = is_host ? "a host pointer" : value ? "not a valid pointer" : "a null pointer";
     int64_t size = parameter && parameter->type ? (int64_t)parameter->type->element->size : 0;
     if (size)
         text_printf(&w->message, " %s %s[%" PRId64 "], but %s is %s", w->verb, parameter->name,
                     (int64_t)(address - value) / size, parameter->name, what);
     else
         text_printf(&w->message, " %s address 0x%" PRIx64 ", through %s", w->verb, address, what);
-    if (value)
+    if (is_host)
         w->finding->help = "a kernel can use only memory from cudaMalloc(), cudaMallocManaged() or cudaHostAlloc()";
 }
 

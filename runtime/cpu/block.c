@@ -53,13 +53,14 @@ CpuBlock *cpu_block_begin(CpuWorker *worker, uint64_t number) {
     return block;
 }
 
-static void run_warp(CpuWorker *worker, CpuBlock *block, uint32_t index) {
+/* False if the launch must stop. */
+static bool run_warp(CpuWorker *worker, CpuBlock *block, uint32_t index) {
     if (!block->warps[index])
         block->warps[index] = cpu_warp_begin(worker, block, index);
     CpuWarp *warp = block->warps[index];
     uint32_t bit = 1U << index;
     switch (warp ? cpu_warp_run(warp) : CPU_WARP_FAULTED) {
-    case CPU_WARP_YIELDED: break;
+    case CPU_WARP_YIELDED: return cpu_worker_may_go_on(worker);
     case CPU_WARP_WAITING:
         block->ready &= ~bit;
         cpu_barrier_arrive(warp);
@@ -79,6 +80,7 @@ static void run_warp(CpuWorker *worker, CpuBlock *block, uint32_t index) {
             cpu_barrier_review(worker, block);
         break;
     }
+    return true;
 }
 
 bool cpu_block_run(CpuWorker *worker, CpuBlock *block) {
@@ -86,7 +88,8 @@ bool cpu_block_run(CpuWorker *worker, CpuBlock *block) {
     worker->has_spun = false;
     do {
         CPU_EACH_OF(index, block->ready) {
-            run_warp(worker, block, index);
+            if (!run_warp(worker, block, index))
+                return true;
         }
     } while (block->ready && worker->steps < last_step && !worker->has_spun && !block->has_faulted);
 

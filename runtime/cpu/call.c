@@ -141,6 +141,8 @@ static void enter(CpuWarp *warp, const CpuGroup *group, const CpuRoutine *callee
         warp->has_faulted = true;
         return;
     }
+    warp->worker->effort += frame->size / CPU_ROW_SIZE;
+    warp->fuel -= (int32_t)(frame->size / CPU_ROW_SIZE);
     pass(frame, callee->parameters, caller, group->block->call->arguments, CPU_ALL_LANES);
     if (warp->launch->observers.count) {
         CpuActor actor = cpu_actor(warp, lanes, group->block->last->site);

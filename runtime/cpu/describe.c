@@ -2,6 +2,7 @@
 #include "runtime/cpu/fault.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* What the source calls a region. */
@@ -10,6 +11,7 @@ typedef struct {
     const MinicuType *type; /* of one element, or NULL */
     uint64_t element_size;  /* 0 if that is not known */
     bool is_scalar;         /* the region is one element, and takes no subscript */
+    int64_t start;          /* of what has the name, within the region */
 } Naming;
 
 void cpu_describe_thread(Text *out, const CpuLaunchEvent *launch, uint64_t block, uint32_t thread) {
@@ -45,25 +47,44 @@ const MinicuParameter *cpu_nearest_parameter(const CpuLaunchEvent *launch, uint6
 static Naming name_typed(const char *name, const MinicuType *type) {
     if (!type)
         return (Naming){.name = name};
-    if (type->kind == MINICU_TYPE_ARRAY)
-        return (Naming){name, type->element, type->element->size, false};
-    return (Naming){name, type, type->size, true};
+    const MinicuType *element = type->kind == MINICU_TYPE_ARRAY ? type->element : type;
+    return (Naming){.name = name, .type = element, .element_size = element->size, .is_scalar = element == type};
 }
 
-/* A buffer goes by the parameter that points at its start, since that is the name on the kernel's line. */
-static Naming name_allocation(const CpuLaunchEvent *launch, const Allocation *allocation) {
+/* A buffer goes by the parameter that points at it, since that is the name on the kernel's line. Of several, the last
+ * at or before `offset` is taken, or failing that the first. */
+static Naming name_allocation(const CpuLaunchEvent *launch, const Allocation *allocation, int64_t offset) {
     if (allocation->variable)
         return name_typed(allocation->variable->source_name, allocation->variable->type);
-    uint64_t value = 0;
-    const MinicuParameter *parameter = cpu_nearest_parameter(launch, allocation->address, &value);
-    if (parameter && parameter->type && value == allocation->address)
-        return (Naming){parameter->name, parameter->type->element, parameter->type->element->size, false};
-    return (Naming){.name = allocation->label.name, .element_size = allocation->label.element_size};
+    Naming naming = {.name = allocation->label.name, .element_size = allocation->label.element_size};
+    const MinicuKernelInfo *kernel = launch->request->info;
+    for (size_t i = 0; i < kernel->parameter_count && kernel->has_signature; i++) {
+        uint64_t value;
+        if (!pointer_argument(launch->request, i, &value) || value - allocation->address >= allocation->size)
+            continue;
+        const MinicuParameter *parameter = kernel->parameters[i];
+        int64_t start = (int64_t)(value - allocation->address);
+        bool is_better = start <= offset ? naming.start > offset || start > naming.start : start < naming.start;
+        if (parameter->type && (!naming.type || is_better))
+            naming = (Naming){parameter->name, parameter->type->element, parameter->type->element->size, false, start};
+    }
+    return naming;
 }
 
-static Naming name_region(const CpuLaunchEvent *launch, const CpuRegion *region) {
+/* nvcc's name for a function's __shared__ array is "_ZZ", the function, "E", and then the length and the name. */
+static const char *unmangled(Arena *arena, const char *name) {
+    for (const char *end = strchr(name, 'E'); end && strncmp(name, "_ZZ", 3) == 0; end = strchr(end + 1, 'E')) {
+        char *start;
+        size_t length = strtoul(end + 1, &start, 10), left = strlen(start);
+        if (length > 0 && length <= left && strspn(start + length, "_0123456789") == left - length)
+            return arena_strndup(arena, start, length);
+    }
+    return name;
+}
+
+static Naming name_region(Arena *arena, const CpuLaunchEvent *launch, const CpuRegion *region, int64_t offset) {
     if (region->allocation)
-        return name_allocation(launch, region->allocation);
+        return name_allocation(launch, region->allocation, offset);
     if (region->space == PTX_SPACE_PARAM) {
         for (uint32_t i = 0; i < launch->kernel->param_count && i < launch->request->info->parameter_count; i++)
             if (launch->kernel->params[i] == region->variable)
@@ -75,12 +96,12 @@ static Naming name_region(const CpuLaunchEvent *launch, const CpuRegion *region)
     const MinicuVariable *variable = module_variable_named(launch->request->module, region->variable->name);
     if (variable)
         return name_typed(variable->source_name, variable->type);
-    return (Naming){.name = region->variable->name};
+    return (Naming){.name = unmangled(arena, region->variable->name)};
 }
 
 void cpu_describe_region(Text *out, const CpuLaunchEvent *launch, const CpuRegion *region) {
-    Naming naming = name_region(launch, region);
-    if (naming.name) {
+    Naming naming = name_region(out->arena, launch, region, 0);
+    if (naming.name && naming.start == 0) {
         text_add(out, naming.name);
     } else if (region->allocation) {
         MinicuPlace place = region->allocation->label.allocated_at;
@@ -121,12 +142,13 @@ static int64_t element_size(const Naming *naming, uint32_t access_size) {
 
 void cpu_describe_element(Text *out, const CpuLaunchEvent *launch, const CpuRegion *region, int64_t offset,
                           uint32_t size) {
-    Naming naming = name_region(launch, region);
+    Naming naming = name_region(out->arena, launch, region, offset);
     if (!naming.name || (naming.is_scalar && (uint64_t)offset >= region->size)) {
         text_printf(out, "byte %" PRId64 " of ", offset);
         cpu_describe_region(out, launch, region);
         return;
     }
+    offset -= naming.start;
     int64_t stride = element_size(&naming, size), within = (offset % stride + stride) % stride;
     text_add(out, naming.name);
     if (!naming.is_scalar)
@@ -135,8 +157,9 @@ void cpu_describe_element(Text *out, const CpuLaunchEvent *launch, const CpuRegi
 }
 
 void cpu_describe_extent(Text *out, const CpuLaunchEvent *launch, const CpuRegion *region, uint32_t size) {
-    Naming naming = name_region(launch, region);
-    uint64_t stride = (uint64_t)element_size(&naming, size), count = region->size / stride;
+    Naming naming = name_region(out->arena, launch, region, (int64_t)region->size);
+    uint64_t bytes = region->size - (uint64_t)naming.start;
+    uint64_t stride = (uint64_t)element_size(&naming, size), count = bytes / stride;
     if (!naming.name || naming.is_scalar) {
         text_printf(out, "%s %" PRIu64 " bytes", region->space == PTX_SPACE_LOCAL ? "they have" : "it has",
                     region->size);
@@ -145,6 +168,8 @@ void cpu_describe_extent(Text *out, const CpuLaunchEvent *launch, const CpuRegio
     bool has_rows = naming.type && naming.type->kind == MINICU_TYPE_ARRAY;
     text_printf(out, "%s has %" PRIu64 " %s%s", naming.name, count, has_rows ? "row" : "element",
                 count == 1 ? "" : "s");
-    if (region->size % stride != 0)
-        text_printf(out, " (%" PRIu64 " bytes)", region->size);
+    if (bytes % stride != 0)
+        text_printf(out, " (%" PRIu64 " bytes)", bytes);
+    if (naming.start > 0)
+        text_add(out, " before the end of the buffer that it points into");
 }

@@ -146,6 +146,7 @@ struct CpuWorker {
     uint64_t memory_left; /* of what it has drawn from the launch's */
 
     uint64_t steps, steps_reported;
+    uint64_t effort; /* since its last report, beside the steps: clearing a row of a frame is about as much as one */
     uint64_t blocks_done, blocks_reported;
     uint64_t clock_reads;
     uint64_t patterns;
@@ -219,6 +220,10 @@ static inline LaneU32 *cpu_exit_operand(const CpuWarp *warp, const CpuBasicBlock
 
 /* Runs blocks until the grid has none left, or the launch must stop. Worker 0 starts the others. */
 void cpu_worker_run(CpuWorker *worker);
+
+/* Now and then, adds the worker's counts to the launch's and looks for a reason to stop. False if it must. */
+bool cpu_worker_may_go_on(CpuWorker *worker);
+
 CpuWorker *cpu_worker_create(CpuLaunch *launch, uint32_t index);
 
 /* Memory that counts against max-memory, aligned to a cache line and not zeroed. NULL if there is none. */

@@ -64,18 +64,20 @@ static bool is_filtered(const MinicuTextureSpec *spec, PtxType coordinate_type) 
     return spec->linear_filter && spec->height > 0 && coordinate_type == PTX_F32;
 }
 
-static Position position(const MinicuTextureSpec *spec, unsigned axis, PtxType type, uint32_t coordinate) {
+static inline Position position(const MinicuTextureSpec *spec, unsigned axis, PtxType type, uint32_t coordinate) {
     int64_t length = (int64_t)(axis == 0 ? spec->width : spec->height ? spec->height : 1);
     if (type != PTX_F32)
         return (Position){.index = {apply_edge(spec, axis, (int32_t)coordinate, length)}};
 
     double x = flush(f32_of_bits(coordinate));
+    if (!spec->linear_filter && !spec->normalized_coordinates && x >= 0 && x < (double)length) // most fetches
+        return (Position){.index = {(int64_t)x}};
     x = isnan(x) ? 0 : fmax(-0x1p30, fmin(x, 0x1p30));
     if (spec->normalized_coordinates)
         x *= (double)length;
     if (!is_filtered(spec, type))
         return (Position){.index = {apply_edge(spec, axis, (int64_t)floor(x), length)}};
-    int64_t fixed = (int64_t)floor((x - 0.5) * WEIGHT_ONE + 0.5), weight = modulo(fixed, WEIGHT_ONE);
+    int64_t fixed = (int64_t)floor((x - 0.5) * (double)WEIGHT_ONE + 0.5), weight = modulo(fixed, WEIGHT_ONE);
     int64_t index = (fixed - weight) / WEIGHT_ONE;
     return (Position){{apply_edge(spec, axis, index, length), apply_edge(spec, axis, index + 1, length)},
                       (uint32_t)weight};
@@ -96,13 +98,15 @@ static uint32_t border_channel(const MinicuTextureSpec *spec, unsigned channel) 
     return spec->height > 0 && is_float ? bits_of_f32(spec->border[channel]) : 0;
 }
 
-static uint32_t read_channel(const Texture *texture, int64_t x, int64_t y, unsigned channel) {
+static inline uint32_t read_channel(const Texture *texture, int64_t x, int64_t y, unsigned channel) {
     const MinicuTextureSpec *spec = texture->spec;
     if (x == OUTSIDE || y == OUTSIDE)
         return border_channel(spec, channel);
-    uint32_t bits = 0;
-    memcpy(&bits, texture->target.host + texel_offset(texture, x, y) + channel * texture->channel_size,
-           texture->channel_size);
+    uint32_t size = texture->channel_size;
+    const unsigned char *bytes = texture->target.host + texel_offset(texture, x, y) + channel * size;
+    uint32_t bits = size == 2 ? (uint32_t)bytes[1] << 8 | bytes[0] : bytes[0];
+    if (size == sizeof bits) // a copy of a fixed size is one load
+        memcpy(&bits, bytes, sizeof bits);
     switch (spec->type) {
     case MINICU_TYPE_I8: return integer_channel(spec, (int32_t)(bits ^ 0x80) - 0x80, INT8_MAX);
     case MINICU_TYPE_U8: return integer_channel(spec, (int32_t)bits, UINT8_MAX);
@@ -121,7 +125,7 @@ static float blend_fixed(const MinicuTextureSpec *spec, const float texels[CORNE
     double one = spec->type == MINICU_TYPE_I8 || spec->type == MINICU_TYPE_I16 ? INT16_MAX : UINT16_MAX, sum = 0;
     for (unsigned i = 0; i < CORNERS; i++)
         sum += weights[i] * round(texels[i] * one);
-    return (float)(floor(sum / WEIGHT_ONE + 0.5) / one);
+    return (float)(floor(sum / (double)WEIGHT_ONE + 0.5) / one);
 }
 
 /* It lines floats up with the largest, keeps a few digits more than they have, and rounds ties away from zero. */
@@ -133,7 +137,7 @@ static float blend_floats(int digits, int min_exponent, const float texels[CORNE
     frexpf(isfinite(largest) ? largest : 0, &exponent);
     double unit = ldexp(1, exponent - digits - GUARD_DIGITS), sum = 0;
     for (unsigned i = 0; i < CORNERS; i++)
-        sum += weights[i] * trunc(texels[i] / unit) * unit / WEIGHT_ONE;
+        sum += weights[i] * trunc(texels[i] / unit) * unit / (double)WEIGHT_ONE;
     frexp(isfinite(sum) ? sum : 0, &exponent);
     unit = ldexp(1, (exponent > min_exponent ? exponent : min_exponent) - digits);
     return (float)(round(sum / unit) * unit);
@@ -141,8 +145,6 @@ static float blend_floats(int digits, int min_exponent, const float texels[CORNE
 
 static uint32_t filter_channel(const Texture *texture, Position x, Position y, unsigned channel) {
     const MinicuTextureSpec *spec = texture->spec;
-    if (x.weight == 0 && y.weight == 0)
-        return read_channel(texture, x.index[0], y.index[0], channel);
     // The product of the two weights is rounded to 8 bits too, and the others make up the rest.
     uint32_t both = (x.weight * y.weight + WEIGHT_ONE / 2) / WEIGHT_ONE;
     const uint32_t weights[CORNERS] = {WEIGHT_ONE + both - x.weight - y.weight, x.weight - both, y.weight - both, both};
@@ -202,9 +204,10 @@ static void fetch(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp, 
             y = position(spec, 1, instruction->source_type, CPU_ROW(LaneU32, 3)[lane]);
         else if (spec->height > 0) // a GPU reads rows at y = 0, where a filter takes in the edge above
             y = position(spec, 1, instruction->source_type, 0);
-        for (unsigned channel = 0; channel < CHANNELS; channel++)
-            channels[channel * CPU_WARP_SIZE + lane] =
-                channel < spec->channels ? filter_channel(texture, x, y, channel) : 0;
+        for (unsigned channel = 0; channel < spec->channels; channel++)
+            channels[channel * CPU_WARP_SIZE + lane] = x.weight || y.weight
+                                                           ? filter_channel(texture, x, y, channel)
+                                                           : read_channel(texture, x.index[0], y.index[0], channel);
         if (x.index[0] != OUTSIDE && y.index[0] != OUTSIDE) { // observers hear of a lane's first texel
             actor.lanes |= 1U << lane;
             delta[lane] = (uint32_t)(texel_offset(texture, x.index[0], y.index[0]) - (uint64_t)texture->target.offset);
@@ -216,6 +219,7 @@ static void fetch(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp, 
 
 static __attribute__((noinline)) bool fetch_each(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
     const LaneU64 *handles = CPU_ROW(LaneU64, 1);
+    memset(CPU_ROW(LaneU32, 0), 0, (size_t)CHANNELS * CPU_ROW_SIZE); // for the channels that a texture lacks
     for (CpuLanes left = warp->lanes, alike; left; left &= ~alike) {
         uint64_t handle = handles[cpu_first_lane(left)];
         alike = 0;

@@ -71,8 +71,10 @@ CpuWarp *cpu_warp_begin(CpuWorker *worker, CpuBlock *block, uint32_t index) {
     // What a kernel reads before writing it must not depend on which warp ran here last.
     if (kernel->reads_unset_rows)
         memset(warp->rows + kernel->rows_start, 0, kernel->rows_size);
-    if (kernel->locals_size)
+    if (kernel->locals_size) {
         memset(warp->kernel_frame.memory, 0, (size_t)kernel->locals_size * CPU_WARP_SIZE);
+        worker->effort += kernel->locals_size / 4;
+    }
     if (launch->observers.count) {
         CpuActor actor = cpu_actor(warp, warp->live, kernel->entry->first_site);
         CPU_NOTIFY(&launch->observers, frame, &actor, 0, kernel->locals_size);

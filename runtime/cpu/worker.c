@@ -100,16 +100,23 @@ static void report(CpuWorker *worker) {
     context_progress(launch->event.context, blocks, launch->block_count);
 }
 
-static void keep_in_touch(CpuWorker *worker) {
+static bool is_stopped(const CpuLaunch *launch) {
+    return atomic_load_explicit(&launch->stop, memory_order_relaxed) != MINICU_OK;
+}
+
+bool cpu_worker_may_go_on(CpuWorker *worker) {
     CpuLaunch *launch = worker->launch;
     bool may_start_helpers = !launch->is_parallel && launch->event.worker_count > 1;
-    if (worker->steps - worker->steps_reported < (may_start_helpers ? REPORT_STEPS : CPU_SLICE_STEPS))
-        return;
-    cpu_counting_flush(worker);
-    report(worker);
-    if (may_start_helpers && atomic_load(&launch->next_block) < launch->block_count &&
-        cpu_seconds_now() - launch->start_time > SOLO_SECONDS)
-        start_helpers(launch);
+    uint64_t work = worker->steps - worker->steps_reported + worker->effort;
+    if (work >= (may_start_helpers ? REPORT_STEPS : CPU_SLICE_STEPS)) {
+        worker->effort = 0;
+        cpu_counting_flush(worker);
+        report(worker);
+        if (may_start_helpers && atomic_load(&launch->next_block) < launch->block_count &&
+            cpu_seconds_now() - launch->start_time > SOLO_SECONDS)
+            start_helpers(launch);
+    }
+    return !is_stopped(launch);
 }
 
 /* ---- Resident blocks ---- */
@@ -160,10 +167,6 @@ static void end_block(CpuWorker *worker, CpuBlock **link) {
         atomic_fetch_sub(&worker->launch->extra_blocks, 1);
 }
 
-static bool is_stopped(const CpuLaunch *launch) {
-    return atomic_load_explicit(&launch->stop, memory_order_relaxed) != MINICU_OK;
-}
-
 /* After a fault, a block that spins may be waiting for the threads that died. */
 static bool is_abandoned(const CpuWorker *worker, const CpuBlock *block) {
     const CpuLaunch *launch = worker->launch;
@@ -176,7 +179,7 @@ static uint64_t run_resident_blocks(CpuWorker *worker) {
     uint64_t steps_before = worker->steps, done_before = worker->blocks_done;
     bool have_all_spun = true;
     worker->has_progressed = false;
-    for (CpuBlock **link = &worker->resident; *link && !is_stopped(worker->launch);) {
+    for (CpuBlock **link = &worker->resident; *link && cpu_worker_may_go_on(worker);) {
         if (cpu_block_run(worker, *link) && !is_abandoned(worker, *link)) {
             have_all_spun &= worker->has_spun;
             link = &(*link)->next;
@@ -184,7 +187,6 @@ static uint64_t run_resident_blocks(CpuWorker *worker) {
             end_block(worker, link);
             worker->blocks_done++;
         }
-        keep_in_touch(worker);
     }
     if (worker->blocks_done != done_before)
         return 0;
