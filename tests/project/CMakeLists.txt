@@ -1,5 +1,7 @@
 # Tests of the project as a whole: how its folders depend on one another, and how it installs.
 minicu_test(project.layers COMMAND ${MINICU_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/layers.py)
+minicu_test(project.exercises_apply COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/exercises.sh apply)
+minicu_test(project.exercises SLOW COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/exercises.sh build)
 
 if(NOT MINICU_SANITIZE AND MINICU_INSTALL)
   set(install_test bash ${CMAKE_CURRENT_SOURCE_DIR}/install.sh ${PROJECT_BINARY_DIR})
