@@ -133,7 +133,14 @@ LLVMMetadataRef build_metadata_string(Generator *g, const char *text);
 void build_set_metadata(Generator *g, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
 LLVMValueRef instruction_metadata(Generator *g, LLVMValueRef instruction, const char *kind); // NULL if it has none
 
-/* Gives the loop that `branch` closes one of LLVM's hints, such as "llvm.loop.unroll.disable". `value` may be NULL. */
+/* LLVM's hints on a loop. Only the first reaches the PTX, as `.pragma "nounroll"`. */
+#define HINT_NEVER_UNROLL "llvm.loop.unroll.disable"
+#define HINT_UNROLL "llvm.loop.unroll.enable" // fully, if the count is a constant
+#define HINT_UNROLL_BY_COUNT "llvm.loop.unroll.count"
+#define HINT_UNROLL_ONLY_FULLY "llvm.loop.unroll.runtime.disable"
+#define HINT_LEAVE_TO_DRIVER "llvm.loop.disable_nonforced"
+
+/* Gives a hint to the loop that `branch` closes. Only a count has a `value`. */
 void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMValueRef value);
 
 /* Visits every instruction of `function`: for (i = first_instruction(f); i; i = next_instruction(i)). */

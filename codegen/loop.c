@@ -18,7 +18,7 @@ bool loop_has_hint(Generator *g, LLVMValueRef branch, const char *name) {
     return false;
 }
 
-static bool may_be_copied(LLVMValueRef instruction) {
+bool loop_may_copy(LLVMValueRef instruction) {
     if (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction))
         return !LLVMGetVolatile(instruction);
     if (!LLVMIsACallInst(instruction))
@@ -34,7 +34,7 @@ static bool collect_members(Loop *loop) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(loop->block);
     for (LLVMValueRef value = LLVMGetFirstInstruction(loop->block); value != end;
          value = LLVMGetNextInstruction(value)) {
-        if (loop->members.count == LARGEST_LOOP || !may_be_copied(value))
+        if (loop->members.count == LARGEST_LOOP || !loop_may_copy(value))
             return false;
         Member member = {.original = value};
         if (LLVMIsAPHINode(value)) {
@@ -69,8 +69,7 @@ static bool find_counter(Loop *loop, LLVMValueRef tested) {
     return false;
 }
 
-/* Reads the test as "goes on while counter < bound", however it is written. `!=` counts as `<`, which implies it. */
-static bool find_predicate(Loop *loop, LLVMIntPredicate written, bool is_negated, bool is_swapped) {
+static bool find_predicate(LLVMIntPredicate written, bool is_negated, bool is_swapped, LLVMIntPredicate *predicate) {
     static const struct {
         LLVMIntPredicate plain, negated, swapped, both, result;
     } forms[] = {
@@ -84,11 +83,21 @@ static bool find_predicate(Loop *loop, LLVMIntPredicate written, bool is_negated
         LLVMIntPredicate form = is_negated ? (is_swapped ? forms[i].both : forms[i].negated)
                                            : (is_swapped ? forms[i].swapped : forms[i].plain);
         if (form == written) {
-            loop->predicate = forms[i].result;
+            *predicate = forms[i].result;
             return true;
         }
     }
     return false;
+}
+
+bool loop_read_test(LLVMValueRef branch, LLVMBasicBlockRef top, LLVMValueRef tested, LLVMIntPredicate *predicate,
+                    LLVMValueRef *bound) {
+    LLVMValueRef test = LLVMGetCondition(branch);
+    bool is_negated = LLVMGetSuccessor(branch, 1) == top;
+    bool is_swapped = LLVMGetOperand(test, 1) == tested;
+    *bound = LLVMGetOperand(test, is_swapped ? 0 : 1);
+    return is_negated != (LLVMGetSuccessor(branch, 0) == top) && is_swapped != (LLVMGetOperand(test, 0) == tested) &&
+           find_predicate(LLVMGetICmpPredicate(test), is_negated, is_swapped, predicate);
 }
 
 static bool counts_upward(const Loop *loop) {
@@ -103,16 +112,15 @@ bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
         return false;
     bool is_negated = LLVMGetSuccessor(branch, 1) == block;
     LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(branch));
-    if (!test || is_negated == (LLVMGetSuccessor(branch, 0) == block))
+    if (!test || (!is_negated && LLVMGetSuccessor(branch, 0) != block))
         return false;
 
     *loop = (Loop){.g = g, .block = block, .after = LLVMGetSuccessor(branch, is_negated ? 0 : 1)};
     if (!collect_members(loop))
         return false;
-    bool is_swapped = !loop_member(loop, LLVMGetOperand(test, 0));
-    loop->bound = LLVMGetOperand(test, is_swapped ? 0 : 1);
-    return !loop_member(loop, loop->bound) && find_counter(loop, LLVMGetOperand(test, is_swapped ? 1 : 0)) &&
-           counts_upward(loop) && find_predicate(loop, LLVMGetICmpPredicate(test), is_negated, is_swapped);
+    LLVMValueRef tested = LLVMGetOperand(test, loop_member(loop, LLVMGetOperand(test, 0)) ? 0 : 1);
+    return loop_read_test(branch, block, tested, &loop->predicate, &loop->bound) && !loop_member(loop, loop->bound) &&
+           find_counter(loop, tested) && counts_upward(loop);
 }
 
 static unsigned space_of(LLVMValueRef access) {

@@ -33,6 +33,14 @@ typedef struct Loop {
 /* False unless `block` is such a loop, and one that may be copied: it has no barrier and no call. */
 bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop);
 
+/* Reads a branch on a comparison as "back to `top` while tested < bound", or <=, however it is written. `!=` counts as
+ * `<`, which implies it. False if it is anything else. */
+bool loop_read_test(LLVMValueRef branch, LLVMBasicBlockRef top, LLVMValueRef tested, LLVMIntPredicate *predicate,
+                    LLVMValueRef *bound);
+
+/* False for a barrier, a shuffle, a call and a volatile access. */
+bool loop_may_copy(LLVMValueRef instruction);
+
 /* Whether the loop that `branch` closes has this one of build_loop_hint()'s hints. */
 bool loop_has_hint(Generator *g, LLVMValueRef branch, const char *name);
 

@@ -9,6 +9,7 @@
 #include "codegen/checks.h"
 #include "codegen/inlining.h"
 #include "codegen/lower.h"
+#include "codegen/skip.h"
 #include "codegen/subscript.h"
 #include "codegen/target.h"
 #include "codegen/twin.h"
@@ -64,8 +65,10 @@ static void unroll_run_time_counts(Generator *g) {
     for (size_t i = 0; i < g->program->functions.count; i++)
         if (g->twins[i])
             value_map_put(&g->c->arena, &twins, g->functions[i], g->twins[i]);
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function)) {
+        skips_split_loops(g, function);
         unroll_loops(g, function, g->options->optimization >= 3 && !value_map_get(&twins, function));
+    }
     target_run_passes(g, after_unrolling);
 }
 

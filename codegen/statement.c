@@ -29,13 +29,13 @@ static void lower_if(Generator *g, const Stmt *stmt) {
 static void request_unrolling(Generator *g, const Stmt *loop, bool is_outer, LLVMValueRef branch) {
     enum { MOST_COPIES = 256 }; // LLVM would make any number that it is asked for
     if (loop->unrolling == UNROLL_FULLY || (loop->unrolling == UNROLL_BY_COUNT && loop->unroll_count > MOST_COPIES))
-        build_loop_hint(g, branch, "llvm.loop.unroll.enable", NULL); // fully, if the count is a constant
+        build_loop_hint(g, branch, HINT_UNROLL, NULL);
     else if (loop->unrolling == UNROLL_BY_COUNT && loop->unroll_count == 1)
-        build_loop_hint(g, branch, "llvm.loop.unroll.disable", NULL);
+        build_loop_hint(g, branch, HINT_NEVER_UNROLL, NULL);
     else if (loop->unrolling == UNROLL_BY_COUNT)
-        build_loop_hint(g, branch, "llvm.loop.unroll.count", build_integer(g->i32, loop->unroll_count));
+        build_loop_hint(g, branch, HINT_UNROLL_BY_COUNT, build_integer(g->i32, loop->unroll_count));
     else if (is_outer)
-        build_loop_hint(g, branch, "llvm.loop.unroll.runtime.disable", NULL);
+        build_loop_hint(g, branch, HINT_UNROLL_ONLY_FULLY, NULL);
 }
 
 /* Goes on if the loop's condition holds. */

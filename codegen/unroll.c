@@ -18,10 +18,6 @@ enum {
     FEWEST_TURNS_FOR_VECTORS = 12, // enough to pay for the test and for aligning
 };
 
-/* Hints on a loop. Only the first reaches the PTX, as `.pragma "nounroll"`. */
-static const char never_unroll[] = "llvm.loop.unroll.disable";
-static const char leave_to_driver[] = "llvm.loop.disable_nonforced";
-
 /* How far the counter moves before the last test that `turns` turns need to pass. */
 static LLVMValueRef span_of(Loop *loop, unsigned turns) {
     LLVMValueRef steps = build_integer(LLVMTypeOf(loop->step), loop->tests_increment ? turns - 1 : turns - 2);
@@ -75,7 +71,7 @@ static void build_batches(Loop *loop, Streams *streams, Join join) {
     }
     LLVMBuildStore(g->builder, loop_store_variables(loop), join.has_more);
     LLVMValueRef has_batch = LLVMBuildICmp(g->builder, loop->predicate, loop_value(loop, loop->increment), limit, "");
-    build_loop_hint(g, LLVMBuildCondBr(g->builder, has_batch, top, join.block), leave_to_driver, NULL);
+    build_loop_hint(g, LLVMBuildCondBr(g->builder, has_batch, top, join.block), HINT_LEAVE_TO_DRIVER, NULL);
 }
 
 /* A warp whose lanes chose differently would run both versions of the loop, one after the other. */
@@ -92,7 +88,7 @@ static void build_aligning_turns(Loop *loop, Streams *streams) {
     continue_if(g, LLVMBuildIsNotNull(g->builder, streams_phase(loop, streams), ""), "align.turn", aligned);
     loop_copy_turn(loop);
     loop_store_variables(loop);
-    build_loop_hint(g, LLVMBuildBr(g->builder, top), never_unroll, NULL);
+    build_loop_hint(g, LLVMBuildBr(g->builder, top), HINT_NEVER_UNROLL, NULL);
     build_enter_block(g, aligned);
 }
 
@@ -102,8 +98,8 @@ static void build_vector_version(Loop *loop, Streams *streams, Join join) {
     Generator *g = loop->g;
     LLVMBasicBlockRef scalars = build_new_block(g, "scalars");
     loop_load_variables(loop);
-    LLVMValueRef is_long = has_turns_left(loop, FEWEST_TURNS_FOR_VECTORS);
-    LLVMValueRef suits = LLVMBuildAnd(g->builder, is_long, streams_are_in_step(loop, streams), "");
+    continue_if(g, for_whole_warp(g, has_turns_left(loop, FEWEST_TURNS_FOR_VECTORS)), "long", scalars);
+    LLVMValueRef suits = streams_are_in_step(loop, streams);
     if (streams->has_other_accesses)
         suits = LLVMBuildAnd(g->builder, suits, LLVMBuildIsNull(g->builder, streams_phase(loop, streams), ""), "");
     continue_if(g, for_whole_warp(g, suits), "vectors.start", scalars);
@@ -130,7 +126,8 @@ static void build_last_turns(Loop *loop, Join join) {
     LLVMBasicBlockRef top = LLVMGetInsertBlock(g->builder);
     loop_load_variables(loop);
     loop_copy_turn(loop);
-    build_loop_hint(g, LLVMBuildCondBr(g->builder, loop_store_variables(loop), top, loop->block), never_unroll, NULL);
+    build_loop_hint(g, LLVMBuildCondBr(g->builder, loop_store_variables(loop), top, loop->block), HINT_NEVER_UNROLL,
+                    NULL);
 }
 
 static void unroll(Loop *loop, bool uses_vectors) {
@@ -166,7 +163,7 @@ void unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         Loop loop;
-        if (!loop_has_hint(g, branch, never_unroll) && loop_recognize(g, block, &loop) && can_be_batched(&loop) &&
+        if (!loop_has_hint(g, branch, HINT_NEVER_UNROLL) && loop_recognize(g, block, &loop) && can_be_batched(&loop) &&
             gains_from_batches(&loop))
             unroll(&loop, uses_vectors);
     }

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Random inner loops over buffers that may overlap, at -O2 and -O3, against what Python computes for them.
 
-It aims at what is minicu's own in the optimiser: unrolling, vector accesses, split subscripts and no-alias twins.
+It aims at what is minicu's own in the optimiser: unrolling, vector accesses, split subscripts, skipped turns and
+no-alias twins.
 Usage: random_loops.py [FIRST_SEED [COUNT]]
 """
 
@@ -15,7 +16,7 @@ from pathlib import Path
 from typing import Optional
 
 SIZE = 256  # elements in a buffer
-MIDDLE = 64  # where subscripts start from, so that they may go either way
+MIDDLE = 128  # where subscripts start from, so that they may go either way
 LOOPS_PER_KERNEL = 3
 LAUNCHES_PER_KERNEL = 6
 COMPARISONS = {"<": 0, "<=": 1, "!=": 0}  # and how far each goes past `end`
@@ -46,15 +47,19 @@ class Loop:
     reads: list[Access]
     write: Optional[Access]
     has_branch: bool
+    skips: bool  # the turn where k is `skipped`
 
     def source(self) -> str:
-        body = "".join(f"hash = hash * 31 + {read.source()}; " for read in self.reads)
+        body = "if (k == skipped) continue; " * self.skips
+        body += "".join(f"hash = hash * 31 + {read.source()}; " for read in self.reads)
         if self.write:
             body += f"{'if (hash & 4) ' * self.has_branch}{self.write.source()} += hash;"
         return f"    for ({self.counter_type} k = start; k {self.comparison} end; k += {self.step}) {{ {body} }}\n"
 
-    def run(self, buffers: Buffers, state: int, start: int, end: int, step: int, shift: int) -> int:
+    def run(self, buffers: Buffers, state: int, start: int, end: int, step: int, shift: int, skipped: int) -> int:
         for k in range(start, end + COMPARISONS[self.comparison], step if self.step == "step" else int(self.step)):
+            if self.skips and k == skipped:
+                continue
             for read in self.reads:
                 state = (state * 31 + buffers[read.buffer][read.index(k, shift)]) % 2**32
             if self.write and (state & 4 or not self.has_branch):
@@ -77,13 +82,14 @@ def random_loop(rng: random.Random) -> Loop:
         reads=[random_access(rng, "abc") for _ in range(rng.randint(1, 2))],
         write=random_access(rng, "bc") if rng.random() < 0.6 else None,
         has_branch=rng.random() < 0.2,
+        skips=rng.random() < 0.25,
     )
 
 
 def kernel_source(loops: list[Loop]) -> str:
     return (
         "__global__ void loops(const unsigned *a, unsigned *b, unsigned *c,\n"
-        "                      int start, int end, int step, int shift) {\n"
+        "                      int start, int end, int step, int shift, int skipped) {\n"
         "    unsigned hash = 1;\n" + "".join(loop.source() for loop in loops) + "    c[0] = hash;\n}\n"
     )
 
@@ -91,8 +97,9 @@ def kernel_source(loops: list[Loop]) -> str:
 def launch_flags(rng: random.Random, loops: list[Loop]) -> list[str]:
     """The arguments of one launch, and the results that it must give."""
     start = rng.choice((0, 0, 1, 2, 3))
-    end = start + rng.randint(0, 40)
+    end = start + rng.randint(0, rng.choice((20, 110)))
     scalars = {"start": start, "end": end, "step": rng.randint(1, 3), "shift": rng.choice((0, 0, 1, 4))}
+    scalars["skipped"] = rng.randint(-2, end + 2)
     buffers: Buffers = {name: [rng.randrange(1000) for _ in range(SIZE)] for name in "abc"}
     specs = {name: ",".join(map(str, values)) for name, values in buffers.items()}
     if rng.random() < 0.3:

@@ -1,0 +1,10 @@
+/* Loops that skip one turn, as all-pairs kernels do with `if (j != i)`. */
+#ifndef MINICU_CODEGEN_SKIP_H
+#define MINICU_CODEGEN_SKIP_H
+
+#include "codegen/generator.h"
+
+/* Gives each an inner loop that runs the turns far from the skipped one with no test, and so can be unrolled. */
+void skips_split_loops(Generator *g, LLVMValueRef function);
+
+#endif
