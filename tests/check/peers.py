@@ -22,6 +22,7 @@ sys.path.insert(0, str(HERE.parent / "harness"))
 import stages  # noqa: E402
 import testfile  # noqa: E402
 import toolkit  # noqa: E402
+from tools import Tools  # noqa: E402
 
 PROGRAMS = Path(os.environ.get("MINICU_BIN", HERE.parents[1] / "build" / "bin"))
 NVCC = shutil.which("nvcc") or shutil.which("nvcc", path="/usr/local/cuda/bin")
@@ -48,7 +49,8 @@ def build_with_nvcc(path: Path, flag: str, folder: Path) -> Path:
     ptx = folder / f"{path.stem}{flag}.ptx"
     output_of(str(NVCC), "-x", "cu", "-ptx", "-w", flag, path, "-o", ptx)
     ours = output_of(PROGRAMS / "minicuc", "-w", "-O0", path, "-o", "-")
-    ptx.write_text(toolkit.with_signatures(ptx.read_text(), ours))
+    job = stages.Job(testfile.load(path), Tools(PROGRAMS, folder, batches_launches=False), folder)
+    ptx.write_text(toolkit.with_signatures(job, ptx.read_text(), ours))
     return ptx
 
 
