@@ -1,9 +1,14 @@
 include(${PROJECT_SOURCE_DIR}/cmake/LLVM.cmake)
 
 set(codegen_sources
-    codegen.c build.c target.c lines.c
-    function.c variable.c statement.c expression.c operator.c place.c aggregate.c copy.c call.c
-    checks.c inlining.c passes.c access.c twin.c subscript.c loop.c skip.c stream.c unroll.c metadata.c)
+    codegen.c build.c target.c
+    # From the typed tree to LLVM IR
+    function.c variable.c statement.c expression.c operator.c place.c aggregate.c copy.c call.c lines.c checks.c
+    # What the PTX says about itself
+    access.c metadata.c
+    # Speed
+    optimizer/passes.c optimizer/inlining.c optimizer/twin.c optimizer/subscript.c
+    optimizer/loop.c optimizer/skip.c optimizer/stream.c optimizer/unroll.c)
 set(codegen_generated "")
 include(mathlib.cmake)
 

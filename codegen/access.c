@@ -164,7 +164,8 @@ static Origins evaluate_call(Walk *walk, const Expr *call) {
 static void evaluate_builtin(Walk *walk, const Expr *call) {
     for (size_t i = 0; i < call->arguments.count; i++) {
         Origins origins = evaluate(walk, call->arguments.items[i]);
-        switch (call->kind == EXPR_PRINTF ? BUILTIN_READS : call->builtin->access[i]) {
+        BuiltinAccess access = call->kind == EXPR_PRINTF ? BUILTIN_READS : call->builtin->access[i];
+        switch (access) {
         case BUILTIN_NO_ACCESS: break;
         case BUILTIN_READS: record(walk, origins, TOUCH_READ); break;
         case BUILTIN_WRITES: record(walk, origins, TOUCH_WRITE); break;

@@ -6,9 +6,9 @@
 #include "codegen/lines.h"
 #include "codegen/lower.h"
 #include "codegen/metadata.h"
-#include "codegen/passes.h"
+#include "codegen/optimizer/passes.h"
+#include "codegen/optimizer/twin.h"
 #include "codegen/target.h"
-#include "codegen/twin.h"
 
 #include <llvm-c/Analysis.h>
 

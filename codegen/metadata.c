@@ -45,8 +45,8 @@ static const char *kind_of(Writer *w, const Type *type) {
     if (type->kind == TYPE_BOOL)
         return "bool";
     if (type_is_integer(type) || type_is_floating(type)) {
-        char letter = type_is_floating(type) ? 'f' : type_is_signed(type) ? 'i' : 'u';
-        return arena_printf(&w->g->c->arena, "%c%" PRIu64, letter, type_size(type) * 8);
+        const char *letter = type_is_floating(type) ? "f" : type_is_signed(type) ? "i" : "u";
+        return arena_printf(&w->g->c->arena, "%s%" PRIu64, letter, type_size(type) * 8);
     }
     if (type->kind == TYPE_RECORD && is_named(type->record->name, "__half"))
         return "f16";

@@ -189,7 +189,7 @@ static double time_round(Bench *bench, const Build *build, MinicuEvent *start, M
     check(bench, minicu_event_wait(end));
     double ms;
     check(bench, minicu_event_elapsed(start, end, &ms));
-    return ms / LAUNCHES_PER_ROUND;
+    return ms / (double)LAUNCHES_PER_ROUND;
 }
 
 static int ascending(const void *a, const void *b) {

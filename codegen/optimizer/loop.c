@@ -1,5 +1,5 @@
 /* Recognising and copying counted loops. */
-#include "codegen/loop.h"
+#include "codegen/optimizer/loop.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -115,7 +115,8 @@ bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
     if (!test || (!is_negated && LLVMGetSuccessor(branch, 0) != block))
         return false;
 
-    *loop = (Loop){.g = g, .block = block, .after = LLVMGetSuccessor(branch, is_negated ? 0 : 1)};
+    *loop =
+        (Loop){.g = g, .predicate = LLVMIntSLT, .block = block, .after = LLVMGetSuccessor(branch, is_negated ? 0 : 1)};
     if (!collect_members(loop))
         return false;
     LLVMValueRef tested = LLVMGetOperand(test, loop_member(loop, LLVMGetOperand(test, 0)) ? 0 : 1);

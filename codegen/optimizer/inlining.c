@@ -1,7 +1,7 @@
 /* On a GPU nearly every call is worth inlining: only then do pointers get their address space, and arguments stay in
  * registers. So in place of LLVM's cost model, which is slow and made for CPUs, each call is inlined unless it is
  * recursive or the code would grow so large that compiling it took more than linear time. */
-#include "codegen/inlining.h"
+#include "codegen/optimizer/inlining.h"
 
 /* In instructions before any pass, of which a line of source makes about twenty. */
 enum {

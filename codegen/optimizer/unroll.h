@@ -1,6 +1,6 @@
 /* Unrolling the inner loops whose count is known only at run time. */
-#ifndef MINICU_CODEGEN_UNROLL_H
-#define MINICU_CODEGEN_UNROLL_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_UNROLL_H
+#define MINICU_CODEGEN_OPTIMIZER_UNROLL_H
 
 #include "codegen/generator.h"
 

@@ -4,7 +4,7 @@
  * the loop. LLVM's `noalias` attribute would lift that, but it also lets an access cross a barrier, while other threads
  * use the same pointer. So each plain access is tagged with the buffer that it is in, and those that it is not in.
  * Barriers, fences, atomics, volatile accesses and calls have no tags, and so keep their order with everything. */
-#include "codegen/twin.h"
+#include "codegen/optimizer/twin.h"
 
 #include "codegen/access.h"
 #include "codegen/lower.h"

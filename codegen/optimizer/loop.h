@@ -1,7 +1,7 @@
 /* Counted loops of one basic block, which is what a kernel's inner loops come down to: finding them, and building
  * other loops from copies of their turns. unroll.c decides what to build. */
-#ifndef MINICU_CODEGEN_LOOP_H
-#define MINICU_CODEGEN_LOOP_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOP_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOP_H
 
 #include "codegen/generator.h"
 

@@ -9,9 +9,9 @@
  *
  * LLVM's own unroller does less here. It needs a constant step, which a grid-stride loop lacks, and it forbids the
  * driver to unroll further, which the driver does well. Turns keep their order, so no result changes. */
-#include "codegen/unroll.h"
+#include "codegen/optimizer/unroll.h"
 
-#include "codegen/stream.h"
+#include "codegen/optimizer/stream.h"
 
 enum {
     TURNS = STREAM_WIDTH,

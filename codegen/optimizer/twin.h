@@ -1,7 +1,7 @@
 /* Telling LLVM which of a kernel's buffers do not overlap: those that are `__restrict__`, and at -O3 all that are
  * written, in a second copy of the kernel that the runtime launches only when that is true. */
-#ifndef MINICU_CODEGEN_TWIN_H
-#define MINICU_CODEGEN_TWIN_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_TWIN_H
+#define MINICU_CODEGEN_OPTIMIZER_TWIN_H
 
 #include "codegen/generator.h"
 

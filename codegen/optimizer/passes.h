@@ -1,6 +1,6 @@
 /* The optimiser: which passes run at each level. */
-#ifndef MINICU_CODEGEN_PASSES_H
-#define MINICU_CODEGEN_PASSES_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_PASSES_H
+#define MINICU_CODEGEN_OPTIMIZER_PASSES_H
 
 #include "codegen/generator.h"
 

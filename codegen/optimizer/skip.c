@@ -7,9 +7,9 @@
  *
  * `stop` is the start of the 32 turns that hold i, or after those n, or within them the very next turn. Where i is the
  * thread's index, all lanes of a warp then stop together, and go on reading the same element. */
-#include "codegen/skip.h"
+#include "codegen/optimizer/skip.h"
 
-#include "codegen/loop.h"
+#include "codegen/optimizer/loop.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -105,7 +105,7 @@ static bool has_plain_variables(const SkippingLoop *loop) {
 }
 
 static bool recognize(Generator *g, LLVMBasicBlockRef header, SkippingLoop *loop) {
-    *loop = (SkippingLoop){.header = header};
+    *loop = (SkippingLoop){.header = header, .less = LLVMIntSLT};
     if (!recognize_header(loop) || !recognize_latch(g, loop) || !has_plain_variables(loop))
         return false;
     for (LLVMValueRef value = LLVMGetFirstInstruction(loop->body); value; value = LLVMGetNextInstruction(value))

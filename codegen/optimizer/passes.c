@@ -4,16 +4,16 @@
  * Some passes are left out because they do harm here. One that turns a loop into a memset gets a slower loop back;
  * one that splits or renames globals would hide them from the runtime; and one that turns recursion into a loop
  * would make a runaway recursion hang, where it should be reported. */
-#include "codegen/passes.h"
+#include "codegen/optimizer/passes.h"
 
 #include "codegen/checks.h"
-#include "codegen/inlining.h"
 #include "codegen/lower.h"
-#include "codegen/skip.h"
-#include "codegen/subscript.h"
+#include "codegen/optimizer/inlining.h"
+#include "codegen/optimizer/skip.h"
+#include "codegen/optimizer/subscript.h"
+#include "codegen/optimizer/twin.h"
+#include "codegen/optimizer/unroll.h"
 #include "codegen/target.h"
-#include "codegen/twin.h"
-#include "codegen/unroll.h"
 
 #include <llvm-c/Target.h>
 

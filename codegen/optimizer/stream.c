@@ -1,5 +1,5 @@
 /* Finding a loop's streams, and showing LLVM's load-store vectorizer that their turns lie side by side. */
-#include "codegen/stream.h"
+#include "codegen/optimizer/stream.h"
 
 #include <llvm-c/Target.h>
 

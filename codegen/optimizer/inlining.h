@@ -1,6 +1,6 @@
 /* Choosing the calls to inline. */
-#ifndef MINICU_CODEGEN_INLINING_H
-#define MINICU_CODEGEN_INLINING_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_INLINING_H
+#define MINICU_CODEGEN_OPTIMIZER_INLINING_H
 
 #include "codegen/generator.h"
 
