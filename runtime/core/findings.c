@@ -87,6 +87,23 @@ void minicu_add_finding(MinicuContext *context, const MinicuFinding *finding) {
     context_report(context, finding);
 }
 
+void minicu_add_note(MinicuContext *context, size_t index, const MinicuNote *note) {
+    Journal *journal = &context->journal;
+    pthread_mutex_lock(&journal->lock);
+    if (index < journal->findings.count) {
+        MinicuFinding *finding = journal->findings.items[index];
+        MinicuNote *related = arena_alloc_array(&journal->arena, finding->related_count + 1, sizeof *related);
+        for (size_t i = 0; i < finding->related_count; i++)
+            related[i] = finding->related[i];
+        MinicuNote *added = &related[finding->related_count];
+        *added = (MinicuNote){note->place, copy_string(&journal->arena, note->message)};
+        added->place.file = copy_string(&journal->arena, note->place.file);
+        finding->related = related;
+        finding->related_count++;
+    }
+    pthread_mutex_unlock(&journal->lock);
+}
+
 const MinicuFinding *minicu_finding(MinicuContext *context, size_t index) {
     Journal *journal = &context->journal;
     pthread_mutex_lock(&journal->lock);

@@ -91,6 +91,11 @@ void arguments_inspect(Call *call, const MinicuKernelInfo *kernel, void *const *
 }
 
 void arguments_explain_fault(Runtime *runtime, Device *device) {
+    size_t count = runtime->findings_shown;
+    while (minicu_finding(runtime->context, count))
+        count++;
+    if (count == runtime->findings_shown || minicu_finding(runtime->context, count - 1)->missed_allocation)
+        return; // the fault, which is the newest finding, has another cause
     for (size_t i = 0; i < device->strays.count; i++) {
         const StrayArgument *stray = &device->strays.items[i];
         if (!faults_is_readable(stray->address))
@@ -99,20 +104,11 @@ void arguments_explain_fault(Runtime *runtime, Device *device) {
         char message[MAX_MESSAGE];
         if (symbol)
             snprintf(message, sizeof message,
-                     "'%s' is passed the host's stand-in for the device variable '%s', in '%s'", stray->kernel,
-                     symbol->name, stray->parameter);
+                     "'%s' is passed a host pointer in '%s': host code gets the address of the device variable '%s' "
+                     "only from cudaGetSymbolAddress",
+                     stray->kernel, stray->parameter, symbol->name);
         else
-            snprintf(message, sizeof message, "a host pointer is passed to the kernel '%s', in '%s'", stray->kernel,
-                     stray->parameter);
-        MinicuFinding finding = {
-            .kind = MINICU_FINDING_API,
-            .kernel = stray->kernel,
-            .place = stray->launch,
-            .message = message,
-            .help = symbol ? "use the variable by name within the kernel, or pass what cudaGetSymbolAddress gives"
-                           : "a kernel needs memory from cudaMalloc or cudaMallocManaged",
-        };
-        minicu_add_finding(runtime->context, &finding);
-        return;
+            snprintf(message, sizeof message, "'%s' is passed a host pointer in '%s'", stray->kernel, stray->parameter);
+        minicu_add_note(runtime->context, count - 1, &(MinicuNote){stray->launch, message});
     }
 }

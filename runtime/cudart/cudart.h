@@ -24,7 +24,7 @@
 
 enum { MAX_DEVICES = 64 }; // a set of them fits in a uint64_t
 
-/* A pointer argument that is in no allocation. It becomes a finding only if the kernel faults. */
+/* A pointer argument that is in no allocation. It is reported only if the kernel faults. */
 typedef struct StrayArgument {
     const char *kernel, *parameter;
     MinicuAddress address;
@@ -271,7 +271,7 @@ void launch_report_unread(Runtime *runtime);
 void arguments_inspect(Call *call, const MinicuKernelInfo *kernel, void *const *arguments);
 void arguments_guard_written(Runtime *runtime);
 
-/* After an illegal access, names each stray argument that is the host's memory. */
+/* After an illegal access, adds a note to its finding for each stray argument that is the host's memory. */
 void arguments_explain_fault(Runtime *runtime, Device *device);
 
 #endif

@@ -489,6 +489,9 @@ bool minicu_has_errors(MinicuContext *context);
  * adds to its count; where the line is unknown, the messages must match too. */
 void minicu_add_finding(MinicuContext *context, const MinicuFinding *finding);
 
+/* Copies a note to the end of a finding's related places, for a caller who knows more of its cause. */
+void minicu_add_note(MinicuContext *context, size_t index, const MinicuNote *note);
+
 /* The counts of all launches so far, or NULL without the option profile. */
 const MinicuProfile *minicu_profile(MinicuContext *context);
 

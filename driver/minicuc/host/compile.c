@@ -53,7 +53,8 @@ static ExitCode run_preprocessor(Job *job, const char *source, HostUnit **unit) 
     Text text = {0};
     job->messages = (Text){.arena = arena};
     ExitCode code = scratch_start(job->session, &command);
-    // The host's preprocessor has no limits, and would follow a runaway macro until memory ran out. Ours runs beside it.
+    // The host's preprocessor has no limits, and would follow a runaway macro until memory ran out. Ours runs beside
+    // it.
     if (code == EXIT_OK && job->is_quick)
         code = device_check_limits(job->session, job->input);
     if (code == EXIT_OK)

@@ -1,7 +1,7 @@
 // command: minicuc "$FILE" && ./a.out
 // expect-exit: 1
 // expect-stdout: an illegal memory access was encountered
-// expect-stderr: host_pointer_to_kernel.cu:13: error: a host pointer is passed to the kernel 'clear', in 'values'
+// expect-stderr: host_pointer_to_kernel.cu:13: note: 'clear' is passed a host pointer in 'values'
 // expect-no-stderr: 'unused'
 #include <stdio.h>
 
