@@ -4,6 +4,7 @@
 #include "sema/builtins.h"
 #include "sema/constant.h"
 #include "sema/divergence.h"
+#include "sema/function.h"
 #include "sema/unset.h"
 
 static bool is_double_literal(Sema *s, const Expr *e) {
@@ -131,7 +132,7 @@ static bool completes(Sema *s, const Stmt *stmt, bool is_entered, bool *breaks) 
     UNREACHABLE();
 }
 
-void lint_function(Sema *s, Function *function) {
+static void lint_function(Sema *s, Function *function) {
     Linter linter = {{lint_statement, lint_expression}, s};
     program_visit_stmt(&linter.visitor, function->body);
     divergence_check(s, function);
@@ -141,5 +142,19 @@ void lint_function(Sema *s, Function *function) {
         Span brace = function->body->span;
         brace.begin = brace.end > brace.begin ? brace.end - 1 : brace.begin;
         sema_warning(s, WARNING_RETURN_TYPE, brace, "'%s' can reach its end without a 'return'", function->source_name);
+    }
+}
+
+void lint_unit(Sema *s) {
+    for (size_t i = 0; i < s->checked.count; i++)
+        lint_function(s, s->checked.items[i]);
+    // In a .cu file, the host code's launches ask for the instances.
+    for (size_t i = 0; i < s->kernel_templates.count && !s->unit->is_whole_program && !s->failures; i++) {
+        const Template *pattern = s->kernel_templates.items[i];
+        if (!pattern->instances.count)
+            sema_warning(s, WARNING_UNUSED_TEMPLATE, pattern->prototype->span,
+                         "this template gives no kernel until it is instantiated; add 'template __global__ void "
+                         "%s<...>(...);' with its arguments and parameter types",
+                         pattern->prototype->name);
     }
 }

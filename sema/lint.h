@@ -7,7 +7,7 @@
 /* For the two operands of `+`, `-`, `*` or `/`, before they are converted. */
 void lint_double_constant(Sema *s, const Expr *lhs, const Expr *rhs);
 
-/* The warnings that need a whole function, which has had no error. */
-void lint_function(Sema *s, Function *function);
+/* The warnings that need whole functions. One that has had an error gets none. */
+void lint_unit(Sema *s);
 
 #endif

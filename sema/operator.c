@@ -63,6 +63,12 @@ static Expr *pointer_arithmetic(Sema *s, AstOperator op, Span op_span, Expr *lhs
     bool is_offset = is_integral(other) && (op == OP_ADD || (op == OP_SUBTRACT && pointer == lhs));
     if (!type_is_pointer(pointer->type) || (!is_difference && !is_offset))
         return NULL;
+    if (pointer->type->base->kind == TYPE_VOID) { // nvcc steps by bytes, as GCC does
+        const Type *bytes = type_pointer(s->c, type_basic(TYPE_CHAR));
+        Expr *result = pointer_arithmetic(s, op, op_span, convert_scalar(s, pointer, bytes),
+                                          is_difference ? convert_scalar(s, other, bytes) : other);
+        return is_difference ? result : convert_scalar(s, result, pointer->type);
+    }
     if (!check_steps(s, pointer, op_span))
         return node_poison(s, op_span);
     if (is_difference)

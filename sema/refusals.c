@@ -1,4 +1,5 @@
-/* The functions that CUDA has, or had, and minicu lacks: each is refused by name, and not as an unknown one. */
+/* The functions that CUDA has, or had, and minicu lacks, and those of the host that kernels often try: each is refused
+ * by name, and not as an unknown one. */
 #include "sema/builtins.h"
 
 #include "support/text.h"
@@ -20,8 +21,17 @@ static const Refusal refusals[] = {
     {"__all", "CUDA has removed it, so write '__all_sync(0xffffffff, predicate)'"},
     {"malloc free calloc realloc alloca __nv_aligned_device_malloc cudaMalloc cudaFree",
      "device code cannot allocate, so pass the kernel a buffer from the host"},
-    {"cudaDeviceSynchronize cudaGetLastError cudaMemcpyAsync cudaMemsetAsync cudaStreamCreateWithFlags",
-     "the runtime API is for host code"},
+    {"cudaDevice* cudaGet* cudaMem* cudaStream* cudaEvent*", "the runtime API is for host code"},
+    {"rand srand random drand48 srand48",
+     "it is a host function, so write a small generator or pass in random numbers"},
+    {"cout cerr clog endl puts putchar fprintf sprintf snprintf fflush stdout stderr",
+     "it is for host code, and a kernel prints with 'printf'"},
+    {"exit abort", "it is a host function, and a kernel stops with 'return', 'assert' or '__trap'"},
+    {"strlen strcmp strncmp strcpy strncpy strcat strchr strstr memcmp memmove atoi atof toupper tolower isalpha "
+     "isdigit "
+     "qsort scanf fopen time sleep usleep",
+     "it is a host function, so write a __device__ one"},
+    {"vector string", "the standard library's containers are for host code, so pass a pointer and a length"},
     {"curand*", "there is no cuRAND, so write a small generator or pass in random numbers"},
     {"cublas* cufft* cusparse* thrust cub", "CUDA's libraries are not available"},
     {"cooperative_groups", "use '__syncthreads', '__syncwarp' and the shuffles"},

@@ -25,8 +25,7 @@ Program *sema_check(Compilation *c, const AstUnit *unit) {
         decl_check(&s, decl, NULL);
     }
     reach_program(&s);
-    for (size_t i = 0; i < s.checked.count; i++)
-        lint_function(&s, s.checked.items[i]);
+    lint_unit(&s);
     if (diag_error_count(c) > 0)
         return NULL;
     assert(s.failures == 0 && "a mistake was passed over without a message");

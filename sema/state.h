@@ -54,9 +54,10 @@ typedef struct Sema {
     Scope *prelude, *global, *std;
     Map names_tried; // by intrinsic_declare
     uint32_t symbol_count, nesting, instance_count;
-    size_t failures;       // mistakes so far, those that earlier stages reported too
-    FunctionVec waiting;   // bodies to check as soon as the declaration around them ends
-    FunctionVec kernels;   // that the module offers
+    size_t failures;     // mistakes so far, those that earlier stages reported too
+    FunctionVec waiting; // bodies to check as soon as the declaration around them ends
+    FunctionVec kernels; // that the module offers
+    VEC(struct Template *) kernel_templates;
     FunctionVec checked;   // the user's functions that had no error
     VariableVec variables; // all that are not local
 } Sema;

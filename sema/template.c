@@ -110,6 +110,8 @@ static void declare_pattern(Sema *s, const AstDecl *decl, const AstName *name) {
         *pattern = (Template){.first = text, .prototype = prototype};
         scope_declare(s, prototype->source->home,
                       (Symbol){SYMBOL_TEMPLATE, prototype->name, name->span, .pattern = pattern});
+        if (prototype->is_kernel)
+            VEC_PUSH(s->arena, &s->kernel_templates, pattern);
         if (prototype->source->role == ROLE_CONSTRUCTOR)
             parent->record->has_constructor = parent->record->needs_construction = true;
     }

@@ -13,6 +13,7 @@ static const char *const warning_names[WARNING_COUNT] = {
     [WARNING_DOUBLE_PROMOTION] = "double-promotion",
     [WARNING_DIV_BY_ZERO] = "div-by-zero",
     [WARNING_SHIFT_COUNT_OVERFLOW] = "shift-count-overflow",
+    [WARNING_UNUSED_TEMPLATE] = "unused-template",
     [WARNING_NARROWING] = "narrowing",
     [WARNING_UNINITIALIZED] = "uninitialized",
     [WARNING_MACRO_REDEFINED] = "macro-redefined",

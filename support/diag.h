@@ -17,6 +17,7 @@ typedef enum Warning {
     WARNING_DOUBLE_PROMOTION,     // a double constant in float arithmetic
     WARNING_DIV_BY_ZERO,          // an integer division by a constant zero
     WARNING_SHIFT_COUNT_OVERFLOW, // a constant shift count past the width
+    WARNING_UNUSED_TEMPLATE,      // a kernel template that gives no kernel
     WARNING_NARROWING,            // a narrowing conversion in braces
     WARNING_UNINITIALIZED,        // a local variable that is read before it is set
     WARNING_MACRO_REDEFINED,
