@@ -59,7 +59,8 @@ static bool run_warp(CpuWorker *worker, CpuBlock *block, uint32_t index) {
         block->warps[index] = cpu_warp_begin(worker, block, index);
     CpuWarp *warp = block->warps[index];
     uint32_t bit = 1U << index;
-    switch (warp ? cpu_warp_run(warp) : CPU_WARP_FAULTED) {
+    CpuWarpOutcome outcome = warp ? cpu_warp_run(warp) : CPU_WARP_FAULTED;
+    switch (outcome) {
     case CPU_WARP_YIELDED: return cpu_worker_may_go_on(worker);
     case CPU_WARP_WAITING:
         block->ready &= ~bit;

@@ -13,7 +13,7 @@ enum {
     MAX_RESIDENT_THREADS = 132 * 2048, /* an H100's */
     MAX_RESIDENT_BLOCKS = 132 * 32,
     STALL_STEPS = 1 << 24, /* for each resident block, with none finishing, before more begin */
-    SPIN_WEIGHT = 1 << 12, /* a step counts this many times if all that the blocks did was spin */
+    SPIN_WEIGHT = 1 << 14, /* a step counts this many times if all that the blocks did was spin */
     CLAIM_STEPS = 1 << 14, /* the work to claim at once, so that workers seldom meet at the counter */
     REPORT_STEPS = 1 << 12,
     MEMORY_DRAW = 1 << 20,

@@ -132,60 +132,73 @@ static inline Vector vector_distances(const LaneU64 *addresses, uint64_t origin,
 
 #else
 
-/* The portable form is also the definition of what each does. */
-enum { VECTOR_LANES = 1 };
-typedef LaneU32 Vector;
+/* The portable form, which the compiler makes SSE2 or NEON. It is also the plainest statement of what each does. */
+enum { VECTOR_LANES = 4 };
+typedef uint32_t Vector __attribute__((vector_size(16), aligned(4), may_alias));
+typedef float FloatVector __attribute__((vector_size(16)));
 
 static inline Vector vector_splat(uint32_t value) {
-    return value;
+    return (Vector){value, value, value, value};
 }
 
 static inline Vector vector_lane_numbers(void) {
-    return 0;
+    return (Vector){0, 1, 2, 3};
 }
 
 static inline CpuLanes vector_is_true(Vector predicate) {
-    return predicate >> 31;
+    Vector bits = predicate & (Vector){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
 }
 
 static inline CpuLanes vector_differs(Vector a, Vector b) {
-    return a != b;
+    return vector_is_true((Vector)(a != b));
 }
 
 static inline CpuLanes vector_exceeds(Vector a, Vector b) {
-    return a > b;
+    return vector_is_true((Vector)(a > b));
 }
 
 static inline CpuLanes vector_is_less_f32(Vector a, Vector b) {
-    return *(const LaneF32 *)&a < *(const LaneF32 *)&b;
+    return vector_is_true((Vector)((FloatVector)a < (FloatVector)b));
 }
 
 static inline CpuLanes vector_is_at_most_f32(Vector a, Vector b) {
-    return *(const LaneF32 *)&a <= *(const LaneF32 *)&b;
+    return vector_is_true((Vector)((FloatVector)a <= (FloatVector)b));
 }
 
 static inline Vector vector_select(CpuLanes lanes, Vector chosen, Vector other) {
-    return lanes & 1 ? chosen : other;
+    Vector is_other = (Vector)((vector_splat(lanes) & (Vector){1, 2, 4, 8}) == 0);
+    return (chosen & ~is_other) | (other & is_other);
+}
+
+/* The offsets are in bytes, and below 2^31. */
+static inline Vector vector_gather(const void *origin, Vector offsets, CpuLanes lanes) {
+    Vector words = {0};
+    for (unsigned i = 0; i < VECTOR_LANES; i++)
+        if (lanes >> i & 1)
+            words[i] = *(const LaneU32 *)((uintptr_t)origin + offsets[i]);
+    return words;
 }
 
 static inline Vector vector_load_some(const void *memory, CpuLanes lanes) {
-    return lanes & 1 ? *(const Vector *)memory : 0;
+    return vector_gather(memory, 4 * vector_lane_numbers(), lanes);
 }
 
 static inline void vector_store_some(void *memory, Vector value, CpuLanes lanes) {
-    if (lanes & 1)
-        *(Vector *)memory = value;
-}
-
-/* The offsets are below 2^31. */
-static inline Vector vector_gather(const void *origin, Vector offsets, CpuLanes lanes) {
-    return lanes & 1 ? *(const Vector *)((const unsigned char *)origin + offsets) : 0;
+    for (unsigned i = 0; i < VECTOR_LANES; i++)
+        if (lanes >> i & 1)
+            *(LaneU32 *)((uintptr_t)memory + i * sizeof(uint32_t)) = value[i];
 }
 
 /* The low and the high words of each address less `origin`. */
 static inline Vector vector_distances(const LaneU64 *addresses, uint64_t origin, Vector *high) {
-    *high = (uint32_t)((*addresses - origin) >> 32);
-    return (uint32_t)(*addresses - origin);
+    Vector low = {0}, upper = {0};
+    for (unsigned i = 0; i < VECTOR_LANES; i++) {
+        low[i] = (uint32_t)(addresses[i] - origin);
+        upper[i] = (uint32_t)((addresses[i] - origin) >> 32);
+    }
+    *high = upper;
+    return low;
 }
 
 #endif
@@ -194,7 +207,7 @@ static inline Vector vector_distances(const LaneU64 *addresses, uint64_t origin,
 #define VECTOR_AT(words) (*(Vector *)(words))
 
 /* A loop over the first lane of each vector of a row. */
-#define EACH_VECTOR(lane) _Pragma("GCC unroll 4") for (unsigned lane = 0; lane < CPU_WARP_SIZE; lane += VECTOR_LANES)
+#define EACH_VECTOR(lane) _Pragma("GCC unroll 8") for (unsigned lane = 0; lane < CPU_WARP_SIZE; lane += VECTOR_LANES)
 
 static inline void row_merge(LaneU32 *to, const LaneU32 *from, CpuLanes lanes) {
     EACH_VECTOR(lane) {
