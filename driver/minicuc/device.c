@@ -144,12 +144,37 @@ static ExitCode print_syntax(DeviceUnit *unit, Session *session, const Input *in
     return status_of(unit);
 }
 
-static ExitCode make_goal(DeviceUnit *unit, Session *session, const Input *input, Text *out) {
+/* Whether the file has a kernel template, and a launch or a `main`. */
+static bool host_may_instantiate(Session *session, const Input *input) {
+    DeviceUnit unit;
+    begin(&unit, session);
+    unit.compilation.diagnostics.is_silent = true;
+    uint32_t file = source_open(&unit.compilation, input->path);
+    PreprocessOptions options = preprocess_options(&unit, input, NULL);
+    TokenVec tokens = file ? preprocess_file(&unit.compilation, file, &options)->tokens : (TokenVec){0};
+    bool in_template = false, has_kernel_template = false, has_host_code = false;
+    for (size_t i = 0; i + 1 < tokens.count; i++) {
+        TokenKind kind = tokens.items[i].kind, next = tokens.items[i + 1].kind;
+        in_template = (in_template || kind == TOKEN_TEMPLATE) && kind != TOKEN_LBRACE && kind != TOKEN_SEMICOLON;
+        has_kernel_template |= in_template && kind == TOKEN_GLOBAL;
+        has_host_code |= (kind == TOKEN_SHL && next == TOKEN_LESS) ||
+                         (kind == TOKEN_NAME && strcmp(tokens.items[i].text, "main") == 0);
+    }
+    arena_release(&unit.compilation.arena);
+    return has_kernel_template && has_host_code;
+}
+
+static ExitCode make_goal(DeviceUnit *unit, Session *session, const Input *input, HostQuery *ask_host, Text *out) {
     Goal goal = session->options->goal;
     if (goal <= GOAL_AST_DOT)
         return print_syntax(unit, session, input, out);
 
-    ExitCode code = device_analyze(unit, session, input, NULL);
+    HostFacts facts = {0};
+    bool needs_host = input->kind == INPUT_CUDA && host_may_instantiate(session, input);
+    begin(unit, session);
+    ExitCode code = needs_host ? ask_host(session, input, &facts) : EXIT_OK;
+    if (code == EXIT_OK)
+        code = device_analyze(unit, session, input, &facts);
     if (code != EXIT_OK || goal == GOAL_NOTHING)
         return code;
     if (goal == GOAL_TYPED) {
@@ -160,14 +185,14 @@ static ExitCode make_goal(DeviceUnit *unit, Session *session, const Input *input
     return generate(unit, &session->options->codegen, stage, out);
 }
 
-ExitCode device_build(Session *session) {
+ExitCode device_build(Session *session, HostQuery *ask_host) {
     const Options *options = session->options;
     ExitCode worst = EXIT_OK;
     for (size_t i = 0; i < options->inputs.count; i++) {
         const Input *input = &options->inputs.items[i];
         DeviceUnit unit;
         Text out = {.arena = &unit.compilation.arena};
-        ExitCode code = make_goal(&unit, session, input, &out);
+        ExitCode code = make_goal(&unit, session, input, ask_host, &out);
         if (code == EXIT_OK && options->goal != GOAL_NOTHING) {
             const char *path =
                 options->output ? options->output : options_default_output(session->arena, input, ".ptx");

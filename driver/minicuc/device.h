@@ -37,7 +37,11 @@ ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, Text *
 /* Hands the unit's diagnostics to its session, and frees the rest. */
 void device_release(DeviceUnit *unit);
 
-/* Makes the session's goal, one of those that need device code alone, from each input, and writes it out. */
-ExitCode device_build(Session *session);
+/* Runs the host's compiler over `input` to fill in `facts`. */
+typedef ExitCode HostQuery(Session *session, const Input *input, HostFacts *facts);
+
+/* Makes the session's goal, one of those that need device code alone, from each input, and writes it out.
+ * `ask_host` is called only for a file whose host code may instantiate kernel templates. */
+ExitCode device_build(Session *session, HostQuery *ask_host);
 
 #endif

@@ -45,7 +45,7 @@ static void *run_job(void *argument) {
 
     Job *job = argument;
     Session *session = job->session;
-    job->code = session->options->goal >= GOAL_OBJECT ? host_build(session) : device_build(session);
+    job->code = session->options->goal >= GOAL_OBJECT ? host_build(session) : device_build(session, host_query);
     return NULL;
 }
 

@@ -6,7 +6,6 @@
  * The two run side by side, unless the device half must first hear which kernel templates the host instantiates. */
 #include "driver/minicuc/host/compile.h"
 
-#include "driver/minicuc/device.h"
 #include "driver/minicuc/host/image.h"
 #include "driver/minicuc/host/scratch.h"
 
@@ -158,13 +157,17 @@ static ExitCode finish_host_half(Job *job) {
 
 /* ---- The device half ---- */
 
-static ExitCode compile_device_half(Job *job, DeviceUnit *device) {
+static HostFacts facts_of(const Job *job) {
     const HostUnit *unit = job->rewrite->unit;
-    HostFacts facts = {
+    return (HostFacts){
         .system_macros = sources_system_macros(unit, &job->image.sources),
         .system_folders = sources_system_folders(unit),
         .appended = image_instantiations(unit->arena, &job->image.stubs),
     };
+}
+
+static ExitCode compile_device_half(Job *job, DeviceUnit *device) {
+    HostFacts facts = facts_of(job);
     CodegenOptions options = job->session->options->codegen;
     ExitCode code = device_analyze(device, job->session, job->input, &facts);
     if (code == EXIT_OK)
@@ -210,9 +213,9 @@ static ExitCode finish_both_halves(Job *job) {
     return code;
 }
 
-ExitCode compile_to_assembly(const Toolchain *toolchain, const Input *input, const char *output) {
+static Job make_job(const Toolchain *toolchain, const Input *input, const char *output) {
     Arena *arena = toolchain->session->arena;
-    Job job = {
+    return (Job){
         .toolchain = toolchain,
         .session = toolchain->session,
         .input = input,
@@ -220,6 +223,25 @@ ExitCode compile_to_assembly(const Toolchain *toolchain, const Input *input, con
         .is_quick = input->kind == INPUT_CUDA,
         .image = {.ptx = {.arena = arena}, .checked_ptx = {.arena = arena}},
     };
+}
+
+ExitCode compile_for_facts(const Toolchain *toolchain, const Input *input, HostFacts *facts) {
+    Job job = make_job(toolchain, input, scratch_path(toolchain->session->arena, "host.s"));
+    ExitCode code = start_host_half(&job);
+    if (code != EXIT_OK)
+        return code;
+    code = finish_host_half(&job);
+    *facts = facts_of(&job);
+    if (code != EXIT_PROGRAM)
+        return code;
+    DeviceUnit device; // whose errors come first, as in finish_both_halves
+    code = device_analyze(&device, job.session, input, facts);
+    device_release(&device);
+    return code == EXIT_OK ? show_host_messages(&job, EXIT_PROGRAM) : code;
+}
+
+ExitCode compile_to_assembly(const Toolchain *toolchain, const Input *input, const char *output) {
+    Job job = make_job(toolchain, input, output);
     ExitCode code = start_host_half(&job);
     if (code != EXIT_OK)
         return code;

@@ -62,14 +62,25 @@ static ExitCode build(const Toolchain *toolchain) {
     return code == EXIT_OK ? deliver(session, made, program_path(options)) : code;
 }
 
+static ExitCode prepare(Toolchain *toolchain, Session *session) {
+    ExitCode code = toolchain_find(toolchain, session);
+    return code == EXIT_OK ? scratch_open(session) : code;
+}
+
 ExitCode host_build(Session *session) {
     Toolchain toolchain;
-    ExitCode code = toolchain_find(&toolchain, session);
+    ExitCode code = prepare(&toolchain, session);
     if (code == EXIT_OK)
-        code = scratch_open(session);
-    if (code != EXIT_OK)
-        return code;
-    code = build(&toolchain);
+        code = build(&toolchain);
+    scratch_close();
+    return code;
+}
+
+ExitCode host_query(Session *session, const Input *input, HostFacts *facts) {
+    Toolchain toolchain;
+    ExitCode code = prepare(&toolchain, session);
+    if (code == EXIT_OK)
+        code = compile_for_facts(&toolchain, input, facts);
     scratch_close();
     return code;
 }
