@@ -59,16 +59,22 @@ static bool indexes_small_array(Generator *g, LLVMValueRef function) {
     return false;
 }
 
+static void split_skipping_loops(Generator *g) {
+    ValueVec changed = {0};
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
+        if (skips_split_loops(g, function))
+            VEC_PUSH(&g->c->arena, &changed, function);
+    target_run_function_passes(g, changed, "loop-mssa(licm)"); // a load such as x[i] is no longer under a condition
+}
+
 static void unroll_run_time_counts(Generator *g) {
     // A kernel that has a twin is only the fallback, and is not worth the time that vectors take to compile.
     Map twins = {0};
     for (size_t i = 0; i < g->program->functions.count; i++)
         if (g->twins[i])
             value_map_put(&g->c->arena, &twins, g->functions[i], g->twins[i]);
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function)) {
-        skips_split_loops(g, function);
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
         unroll_loops(g, function, g->options->optimization >= 3 && !value_map_get(&twins, function));
-    }
     target_run_passes(g, after_unrolling);
 }
 
@@ -85,8 +91,10 @@ static void optimize(Generator *g) {
     target_run_function_passes(g, with_arrays, eager_unrolling);
 
     target_run_passes(g, redundancy);
-    if (g->options->optimization >= 2)
+    if (g->options->optimization >= 2) {
+        split_skipping_loops(g);
         unroll_run_time_counts(g);
+    }
     copies_split_large(g);
 }
 

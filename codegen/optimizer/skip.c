@@ -181,10 +181,14 @@ static void split(Generator *g, SkippingLoop *loop) {
     build_loop_hint(g, LLVMGetBasicBlockTerminator(loop->latch), HINT_NEVER_UNROLL, NULL);
 }
 
-void skips_split_loops(Generator *g, LLVMValueRef function) {
+bool skips_split_loops(Generator *g, LLVMValueRef function) {
+    bool has_split = false;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         SkippingLoop loop;
-        if (recognize(g, block, &loop))
+        if (recognize(g, block, &loop)) {
             split(g, &loop);
+            has_split = true;
+        }
     }
+    return has_split;
 }

@@ -4,7 +4,8 @@
 
 #include "codegen/generator.h"
 
-/* Gives each an inner loop that runs the turns far from the skipped one with no test, and so can be unrolled. */
-void skips_split_loops(Generator *g, LLVMValueRef function);
+/* Gives each an inner loop that runs the turns far from the skipped one with no test, and so can be unrolled.
+ * True if there was one. */
+bool skips_split_loops(Generator *g, LLVMValueRef function);
 
 #endif
