@@ -1,4 +1,5 @@
-minicu_file_tests(cpu)
+minicu_file_tests(cpu PATHS faults ptx scheduling stopping shapes.mcu)
+minicu_file_tests(cpu.programs PATHS programs)
 
 # The same engine, with the handlers of each lesser instruction set.
 foreach(isa portable avx2)
