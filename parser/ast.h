@@ -214,6 +214,7 @@ typedef struct AstRecord {
     AstName *name;              // NULL if it has no tag
     AstSpecifierVec attributes; // `struct __align__(16) S`
     bool has_body;
+    uint8_t pack; // the `#pragma pack` that it is defined under, or 0
     AstDeclVec members;
 } AstRecord;
 
@@ -306,6 +307,7 @@ typedef enum AstDeclKind {
     AST_DECL_TEMPLATE,        // `template_parameters` and `inner`; with no parameters, an explicit specialisation
     AST_DECL_INSTANTIATION,   // `template` or `extern template` (AST_SPEC_EXTERN in `specifiers`), then `inner`
     AST_DECL_NAMESPACE,       // `name` or NULL, and `members`
+    AST_DECL_NAMESPACE_ALIAS, // namespace `name` = `target`
     AST_DECL_EXTERN_C,        // `members`
     AST_DECL_USING_NAMESPACE, // `name`
     AST_DECL_USING_NAME,      // `name`
@@ -335,7 +337,7 @@ struct AstDecl {
     AstStmt *body;
     AstTemplateParameterVec template_parameters;
     AstDecl *inner;
-    AstName *name;
+    AstName *name, *target;
     AstDeclVec members;
     AstType *type;
     AstExpr *condition;

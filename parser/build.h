@@ -81,6 +81,7 @@ AstDecl *build_linkage(Parser *p, Span span, const Token *language, AstDecl *inn
 AstDecl *build_alias(Parser *p, Span span, AstName *name, AstType *type);
 AstDecl *build_using_name(Parser *p, Span span, AstName *scope, const AstName *last);
 AstDecl *build_using_namespace(Parser *p, Span span, AstName *name);
+AstDecl *build_namespace_alias(Parser *p, Span span, AstName *name, AstName *target);
 AstDecl *build_static_assert(Parser *p, Span span, AstExpr *condition, const AstExpr *message);
 
 AstTemplateParameter build_value_parameter(AstType *type);

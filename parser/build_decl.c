@@ -195,6 +195,14 @@ AstDecl *build_using_namespace(Parser *p, Span span, AstName *name) {
     return build_named_decl(p, span, AST_DECL_USING_NAMESPACE, name);
 }
 
+AstDecl *build_namespace_alias(Parser *p, Span span, AstName *name, AstName *target) {
+    Binding binding = {NAME_NAMESPACE, names_resolve(p, target, target->parts.count).members};
+    names_declare(p->unit, p->scope, name->parts.items[0].identifier, binding);
+    AstDecl *decl = build_named_decl(p, span, AST_DECL_NAMESPACE_ALIAS, name);
+    decl->target = target;
+    return decl;
+}
+
 AstDecl *build_static_assert(Parser *p, Span span, AstExpr *condition, const AstExpr *message) {
     AstDecl *decl = build_decl(p, span, AST_DECL_STATIC_ASSERT);
     decl->condition = condition;

@@ -63,6 +63,7 @@ static AstDecl *parse_member(Parser *outer, NameScope *scope, const char *record
 AstRecord *build_members(Parser *p, Span span, AstRecord *record, TokenRange members) {
     record->span = span;
     record->has_body = true;
+    record->pack = members.begin[-1].pack;
     if (p->record_depth >= MAX_NESTING) {
         parser_stop_at_limit(p, span, "classes are nested too deeply", MAX_NESTING);
         return record;

@@ -73,8 +73,6 @@ static void feed_members(Parser *p) {
     p->at = token_skip_brackets(open, p->piece->tokens.end);
     bool is_closed =
         p->at[-1].kind == TOKEN_RBRACE && (p->at != p->piece->tokens.end || p->piece->members.end != p->at);
-    if (open->pack)
-        parser_unsupported(p, open->span, "a struct under '#pragma pack' is not supported");
     if (!is_closed)
         recover_unclosed_brace(p, open);
     TokenRange members = {open + 1, p->at - is_closed};

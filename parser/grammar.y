@@ -151,6 +151,7 @@ value_part:
   NAME IS_VALUE                    { $$ = build_name(p, @$, $NAME->text, NULL); }
 | NAME IS_VALUE template_arguments { $$ = build_name(p, @$, $NAME->text, &$template_arguments); }
 | OPERATOR_NAME                    { $$ = build_name(p, @$, $OPERATOR_NAME, NULL); }
+| OPERATOR_NAME template_arguments { $$ = build_name(p, @$, $OPERATOR_NAME, &$template_arguments); }
 
 type_name:
   type_part
@@ -547,6 +548,7 @@ declaration:
 | "using" value_part "=" type ";"        { $$ = build_alias(p, @$, $value_part, $type); }
 | "using" scope value_part ";"           { $$ = build_using_name(p, @$, $scope, $value_part); }
 | "using" "namespace" value_name ";"     { $$ = build_using_namespace(p, @$, $value_name); }
+| "namespace" value_part "=" value_name ";"           { $$ = build_namespace_alias(p, @$, $value_part, $value_name); }
 | "static_assert" "(" conditional ")" ";"             { $$ = build_static_assert(p, @$, $conditional, NULL); }
 | "static_assert" "(" conditional "," strings ")" ";" { $$ = build_static_assert(p, @$, $conditional, $strings); }
 

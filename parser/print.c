@@ -238,6 +238,7 @@ static void add_decl(Compilation *c, Node *parent, const AstDecl *decl) {
                                         [AST_DECL_TEMPLATE] = "template",
                                         [AST_DECL_INSTANTIATION] = "instantiation",
                                         [AST_DECL_NAMESPACE] = "namespace",
+                                        [AST_DECL_NAMESPACE_ALIAS] = "namespace alias",
                                         [AST_DECL_EXTERN_C] = "extern \"C\"",
                                         [AST_DECL_USING_NAMESPACE] = "using namespace",
                                         [AST_DECL_USING_NAME] = "using",
@@ -252,6 +253,8 @@ static void add_decl(Compilation *c, Node *parent, const AstDecl *decl) {
     if (!decl || source_is_prelude(c, decl->span))
         return;
     Node *node = add_named(c, parent, NULL, decl->span, words[decl->kind], decl->name);
+    if (decl->target)
+        add_named(c, node, NULL, decl->target->span, "name", decl->target);
     for (size_t i = 0; i < decl->names.count; i++)
         add(c, node, NULL, (Span){0}, "name %s", decl->names.items[i]);
     for (size_t i = 0; i < decl->template_parameters.count; i++) {

@@ -135,6 +135,8 @@ static const char *expectation(Parser *p) {
         return "'>'";
     if (feed_accepts(p, SYMBOL_BODY_OPEN) && p->last_symbol == SYMBOL_RPAREN)
         return "'{' or ';'";
+    if (feed_accepts(p, SYMBOL_RBRACE) && feed_accepts(p, SYMBOL_COMMA))
+        return "',' or '}'";
     for (size_t i = 0; i < COUNT_OF(likely); i++)
         if (feed_accepts(p, feed_symbol_of(likely[i])))
             return arena_printf(&p->c->arena, "'%s'", token_kind_spelling(likely[i]));
@@ -185,12 +187,20 @@ static void report_unexpected(Parser *p) {
 
 /* ---- Repairs ---- */
 
+static size_t count_semicolons(const Parser *p, const Token *head) {
+    size_t count = 0;
+    for (const Token *end = end_of_head(p, head); head < end; head++)
+        count += head->kind == TOKEN_SEMICOLON;
+    return count;
+}
+
 static bool lacks_semicolon(Parser *p) {
     TokenKind kind = kind_in_hand(p);
     if (!feed_accepts(p, SYMBOL_SEMICOLON) || (feed_accepts(p, SYMBOL_NUMBER) && p->last_symbol != SYMBOL_RETURN))
         return false;
     if (feed_bracket(p).role == BRACKET_HEAD)
-        return kind == TOKEN_NAME && feed_bracket(p).open[-1].kind == TOKEN_FOR;
+        return kind == TOKEN_NAME && feed_bracket(p).open[-1].kind == TOKEN_FOR &&
+               count_semicolons(p, feed_bracket(p).open) == 1;
     if (kind == TOKEN_END || kind == TOKEN_RBRACE ||
         (kind >= TOKEN_IF && kind <= TOKEN_GOTO && !feed_accepts(p, SYMBOL_NAME)))
         return true;

@@ -58,8 +58,6 @@ static const char *construct_at(Parser *p, const Token *token) {
     case TOKEN_RPAREN:
         return token[-1].kind == TOKEN_AUTO && token[-3].kind == TOKEN_DECLTYPE ? "'decltype(auto)'" : NULL;
     case TOKEN_SCOPE: return before == SYMBOL_RPAREN ? "'decltype' before '::'" : NULL;
-    case TOKEN_NAMESPACE:
-        return token[1].kind == TOKEN_NAME && token[2].kind == TOKEN_ASSIGN ? "a namespace alias" : NULL;
     case TOKEN_TEMPLATE:
         return feed_bracket(p).role == BRACKET_TEMPLATE_PARAMETERS ? "a template as a template's parameter" : NULL;
     case TOKEN_NAME:

@@ -183,7 +183,8 @@ static void visit_name(Splitter *s) {
     s->has_type = true;
 }
 
-static void declare_enumerators(Splitter *s, const Token *open, const Token *end) {
+/* The first name of each item after `open`. */
+static void declare_list(Splitter *s, const Token *open, const Token *end) {
     for (const Token *token = open; token + 1 < end; token++) {
         if ((token == open || token->kind == TOKEN_COMMA) && token[1].kind == TOKEN_NAME)
             declare(s, (DeclaredName){.token = token + 1}, NAME_VALUE);
@@ -221,7 +222,7 @@ static void visit_tag(Splitter *s) {
     if (!is_enum)
         s->piece.members = (TokenRange){open + 1, s->at - (s->at[-1].kind == TOKEN_RBRACE)};
     else if (!is_scoped)
-        declare_enumerators(s, open, s->at);
+        declare_list(s, open, s->at);
     s->is_done = !continues_after_class(s);
 }
 
@@ -323,6 +324,10 @@ static void step(Splitter *s) {
         visit_parenthesis(s);
     } else if (kind == TOKEN_LBRACE) {
         visit_brace(s);
+    } else if (kind == TOKEN_LBRACKET && is_in_head && s->has_type && !s->candidate.token && peek(s, 1) == TOKEN_NAME) {
+        const Token *open = s->at; // `auto [a, b]`
+        s->at = skip_parentheses(open, s->end);
+        declare_list(s, open, s->at);
     } else if (skip_attribute(s)) {
         return;
     } else if (kind == TOKEN_TEMPLATE || (kind == TOKEN_NAME && s->place == AFTER_PARAMETERS)) {

@@ -54,20 +54,15 @@ AstDecl *parser_list_names(Unit *unit, NameScope *scope, const Piece *piece, Ast
     return decl;
 }
 
-/* These are refused before they are parsed, since what is within them may be any C++. */
-static void refuse_by_shape(Parser *p) {
+/* It is refused before it is parsed, since what is within it may be any C++. */
+static void refuse_type_template(Parser *p) {
     const Piece *piece = p->piece;
-    for (size_t i = 0; i < piece->names.count && !p->is_abandoned; i++) {
-        const DeclaredName *name = &piece->names.items[i];
-        const char *what = name->kind == NAME_NAMESPACE       ? "namespace alias"
-                           : name->kind != NAME_TYPE_TEMPLATE ? NULL
-                           : piece->is_typedef                ? "alias template"
-                                                              : "class template";
-        if (what) {
-            parser_unsupported(p, name->token->span, "the %s '%s' is not supported", what, name->token->text);
-            p->is_abandoned = true;
-        }
-    }
+    if (!piece->names.count || piece->names.items[0].kind != NAME_TYPE_TEMPLATE)
+        return;
+    const Token *name = piece->names.items[0].token;
+    parser_unsupported(p, name->span, "the %s template '%s' is not supported", piece->is_typedef ? "alias" : "class",
+                       name->text);
+    p->is_abandoned = true;
 }
 
 AstDecl *parser_mark_on_demand(AstDecl *decl) {
@@ -92,7 +87,7 @@ static AstDecl *parse_signature(Parser *p, const AstDecl *problem) {
 
 AstDecl *parser_parse_piece(Parser *p) {
     Parser fresh = *p;
-    refuse_by_shape(p);
+    refuse_type_template(p);
     if (!p->is_abandoned)
         feed_piece(p);
     if (!p->is_abandoned)

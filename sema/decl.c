@@ -127,6 +127,22 @@ static void check_namespace(Sema *s, const AstDecl *decl) {
     s->at.scope = outer;
 }
 
+static void check_namespace_alias(Sema *s, const AstDecl *decl) {
+    SymbolVec found = lookup_name(s, decl->target);
+    Symbol alias = {.kind = SYMBOL_POISON, .name = lookup_last_part(decl->name)->identifier, .span = decl->name->span};
+    if (!found.count) {
+        lookup_report_unknown(s, decl->target, "namespace");
+    } else if (found.items[0]->kind == SYMBOL_NAMESPACE) {
+        alias.kind = SYMBOL_NAMESPACE;
+        alias.scope = found.items[0]->scope;
+    } else if (!lookup_report_unusable(s, found.items[0], decl->target->span)) {
+        sema_error(s, decl->target->span, "'%s' is not a namespace", found.items[0]->name);
+    }
+    const Symbol *earlier = map_get(&s->at.scope->names, alias.name);
+    if (!earlier || earlier->kind != SYMBOL_NAMESPACE || earlier->scope != alias.scope) // it may be repeated
+        scope_declare(s, s->at.scope, alias);
+}
+
 static void check_using(Sema *s, const AstDecl *decl) {
     // Outside functions, a .cu file may use the names of headers that only the host compiler reads.
     Trap trap = {0}, *outer = s->at.trap;
@@ -177,6 +193,7 @@ static void check_kind(Sema *s, const AstDecl *decl, StmtVec *out) {
     case AST_DECL_TEMPLATE: template_declare(s, decl); return;
     case AST_DECL_INSTANTIATION: template_instantiate_explicitly(s, decl); return;
     case AST_DECL_NAMESPACE: check_namespace(s, decl); return;
+    case AST_DECL_NAMESPACE_ALIAS: check_namespace_alias(s, decl); return;
     case AST_DECL_EXTERN_C: {
         bool outer = s->is_extern_c;
         s->is_extern_c = true;

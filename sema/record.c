@@ -21,6 +21,15 @@ static Record *declare_record(Sema *s, const AstRecord *ast, Scope *home) {
     return record;
 }
 
+/* Under any `#pragma pack`, GCC lets these cross the bounds of their type. */
+static bool has_bit_fields(const AstRecord *ast) {
+    for (size_t i = 0; i < ast->members.count; i++)
+        for (size_t n = 0; n < ast->members.items[i]->declarators.count; n++)
+            if (ast->members.items[i]->declarators.items[n].bit_width)
+                return true;
+    return false;
+}
+
 static void define(Sema *s, Record *record, const AstRecord *ast) {
     Specifiers attributes = {0};
     specifiers_add(s, &attributes, &ast->attributes);
@@ -33,6 +42,9 @@ static void define(Sema *s, Record *record, const AstRecord *ast) {
         decl_check(s, ast->members.items[i], NULL);
     s->at.scope = outer;
     s->access = outer_access;
+    if (ast->pack && (record->alignment > ast->pack || has_bit_fields(ast)))
+        sema_unsupported(s, ast->name ? ast->name->span : ast->span,
+                         "a struct whose layout '#pragma pack' changes is not supported");
     if (attributes.alignment > record->alignment)
         record->alignment = attributes.alignment;
     uint64_t bytes = align_up(record->bits_used, 8) / 8;
