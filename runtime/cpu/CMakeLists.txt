@@ -4,16 +4,22 @@ include(ops/sources.cmake)
 add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
 
 minicu_library(minicu_cpu
-  SOURCES device.c module.c space.c                                               # between launches
-          decode/decode.c decode/lower.c decode/lower_control.c decode/lower_memory.c decode/operands.c
-          decode/variables.c decode/order.c decode/simplify.c decode/rows.c decode/emit.c
-          launch.c worker.c block.c barrier.c warp.c warp_state.c collective.c call.c  # scheduling
-          access.c observe.c atomic.c counting.c texture.c special.c printf.c vector/choose.c ${OPS_SCALAR_SOURCES}
-          fault.c bad_access.c failure.c stuck.c describe.c                       # findings
+  SOURCES
+    # Between launches
+    device.c module.c space.c vector/choose.c
+    decode/decode.c decode/lower.c decode/lower_control.c decode/lower_memory.c decode/operands.c decode/variables.c
+    decode/order.c decode/simplify.c decode/rows.c decode/emit.c
+    # Scheduling
+    launch.c worker.c block.c barrier.c warp.c warp_state.c collective.c call.c
+    # Instructions
+    access.c observe.c atomic.c counting.c texture.c special.c printf.c ${OPS_SCALAR_SOURCES}
+    # Findings
+    fault.c bad_access.c failure.c stuck.c describe.c
   LINK minicu_core minicu_check minicu_ptx minicu_support Threads::Threads m)
 
 # A vector load of fields that were just stored one by one stalls, and the scheduler is full of such fields.
-set_property(SOURCE warp.c warp_state.c block.c barrier.c observe.c APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+set_property(SOURCE warp.c warp_state.c block.c barrier.c observe.c
+             APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 # The hot handlers are compiled once for each instruction set, and vector/choose.c picks one at run time.
 function(minicu_cpu_variant isa)

@@ -14,7 +14,7 @@ static float add_flushing(float x, float y) {
 }
 
 /* PTX ISA, atom: `.add.f32` flushes subnormals, but for in shared memory. */
-static inline __attribute__((always_inline)) uint64_t add(PtxType type, uint64_t old, uint64_t b, bool is_shared) {
+static ALWAYS_INLINE uint64_t add(PtxType type, uint64_t old, uint64_t b, bool is_shared) {
     switch (type) {
     case PTX_F32: {
         float x = f32_of_bits((uint32_t)old), y = f32_of_bits((uint32_t)b);
@@ -35,8 +35,8 @@ static bool is_less(PtxType type, uint64_t a, uint64_t b) {
     return (a ^ sign) < (b ^ sign);
 }
 
-static inline __attribute__((always_inline)) uint64_t combine(const PtxInstruction *instruction, uint64_t old,
-                                                              uint64_t b, uint64_t c, bool is_shared) {
+static ALWAYS_INLINE uint64_t combine(const PtxInstruction *instruction, uint64_t old, uint64_t b, uint64_t c,
+                                      bool is_shared) {
     switch (instruction->combine) {
     case PTX_COMBINE_AND: return old & b;
     case PTX_COMBINE_OR: return old | b;
@@ -88,8 +88,8 @@ typedef struct {
 } Operation;
 
 /* Executes the lanes, which all name `word`, as one update. Returns whether that changed it. */
-static inline __attribute__((always_inline)) bool
-update(const Operation *operation, CpuLanes lanes, unsigned char *word, bool is_shared, uint64_t olds[CPU_WARP_SIZE]) {
+static ALWAYS_INLINE bool update(const Operation *operation, CpuLanes lanes, unsigned char *word, bool is_shared,
+                                 uint64_t olds[CPU_WARP_SIZE]) {
     const uint32_t size = operation->size;
     const uint64_t mask = UINT64_MAX >> (64 - 8 * size);
     uint64_t old, value;
@@ -104,8 +104,8 @@ update(const Operation *operation, CpuLanes lanes, unsigned char *word, bool is_
     return value != old;
 }
 
-static inline __attribute__((always_inline)) void update_each(const Operation *operation, CpuWarp *warp,
-                                                              unsigned char *const *words, uint64_t *olds) {
+static ALWAYS_INLINE void update_each(const Operation *operation, CpuWarp *warp, unsigned char *const *words,
+                                      uint64_t *olds) {
     const CpuLanes lanes = warp->lanes;
     CpuLanes run = 0;
     bool has_changed = false;
@@ -120,8 +120,7 @@ static inline __attribute__((always_inline)) void update_each(const Operation *o
     warp->worker->has_progressed |= has_changed;
 }
 
-/* Not inlined, as the handler's tail call needs these arrays gone. */
-static __attribute__((noinline)) bool execute(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+static NEVER_INLINE bool execute(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
     unsigned char *words[CPU_WARP_SIZE];
     uint64_t olds[CPU_WARP_SIZE];
     CpuLanes local;

@@ -143,7 +143,7 @@ static void count_votes(const CpuWarp *warp, const CpuGroup *group, CpuBarrier *
     }
 }
 
-static __attribute__((noinline)) void arrive(CpuWarp *warp) {
+static NEVER_INLINE void arrive(CpuWarp *warp) {
     const CpuGroup *groups = warp->groups, *end = groups + warp->group_count;
     uint32_t id = group_operand(warp, groups, CPU_BARRIER_ID);
     for (const CpuGroup *group = groups; group < end; group++)

@@ -8,6 +8,11 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+/* The first gives each caller a copy with its constant arguments folded in. The second keeps a slow path's registers
+ * and arrays out of a fast one, which can then end in a tail call. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+
 enum {
     CPU_BARRIERS = 16,
     CPU_CACHE_LINE = 64,

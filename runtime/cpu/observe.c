@@ -60,8 +60,7 @@ static bool raise_by_region(const CpuInstruction *in, CpuWarp *warp, const CpuPl
     return true;
 }
 
-/* Not inlined, as the tail call needs its buffer gone. */
-static __attribute__((noinline)) bool observe(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+static NEVER_INLINE bool observe(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
     enum { LARGEST_ACCESS = 32 };
     _Alignas(8) unsigned char buffer[CPU_WARP_SIZE * LARGEST_ACCESS];
     CpuPlan *plan = CPU_PLAN(0);
@@ -119,7 +118,7 @@ static inline CpuRepeat summarize(const CpuInstruction *in, const CpuPlan *plan,
     return (CpuRepeat){.form = (uint64_t)lanes << 32 | phase << 16 | space << 8 | plan->shape, .gap = gap};
 }
 
-static __attribute__((noinline)) CpuLanes raise_event(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+static NEVER_INLINE CpuLanes raise_event(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
     if (warp->worker->repeats) {
         tell_repeats(warp->worker, in->site);
         warp->worker->repeats[in->site] = summarize(in, CPU_PLAN(0), warp->lanes);

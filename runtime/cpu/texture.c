@@ -217,7 +217,7 @@ static void fetch(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp, 
         observe(warp, &actor, texture, delta, cpu_first_lane(lanes) != cpu_first_lane(warp->lanes));
 }
 
-static __attribute__((noinline)) bool fetch_each(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
+static NEVER_INLINE bool fetch_each(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {
     const LaneU64 *handles = CPU_ROW(LaneU64, 1);
     memset(CPU_ROW(LaneU32, 0), 0, (size_t)CHANNELS * CPU_ROW_SIZE); // for the channels that a texture lacks
     for (CpuLanes left = warp->lanes, alike; left; left &= ~alike) {

@@ -165,8 +165,7 @@ static void leave_block(CpuWarp *warp, const CpuGroup *group, CpuLanes taken) {
 
 /* Runs the group for as long as its lanes go the same way and nothing else needs a turn. Returns the lanes that take
  * the branch of the last block that it ran, which it leaves in `group`. */
-static inline __attribute__((always_inline)) CpuLanes run_together(CpuWarp *warp, CpuGroup *group,
-                                                                   uint32_t meeting_rank, bool is_observed) {
+static ALWAYS_INLINE CpuLanes run_together(CpuWarp *warp, CpuGroup *group, uint32_t meeting_rank, bool is_observed) {
     const CpuLanes lanes = group->lanes;
     const bool is_partial = lanes != warp->live;
     unsigned char *const rows = warp->rows;

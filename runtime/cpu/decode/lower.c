@@ -213,7 +213,7 @@ static void receive_register_parameters(Lowering *l) {
         if (param->space == PTX_SPACE_REG) {
             CpuSlice slice = l->routine->parameters.items[i];
             l->registers[param->reg].writes++;
-            lower_frame_get(l, lower_register(l, param->reg), slice.offset, slice.size, false);
+            lower_frame_get(l, lower_register(l, param->reg), slice.offset, slice.size, param->type == PTX_PRED);
         }
     }
 }

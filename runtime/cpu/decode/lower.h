@@ -97,7 +97,7 @@ void lower_texture(Lowering *l);
 void lower_cvta(Lowering *l);
 void lower_isspacep(Lowering *l);
 
-/* Moves a value of `size` bytes out of the frame, or into it. */
+/* Moves a value of `size` bytes out of the frame, or into it. A predicate is a signed byte. */
 void lower_frame_get(Lowering *l, Value *to, uint32_t offset, uint32_t size, bool is_signed);
 void lower_frame_put(Lowering *l, Value *from, uint32_t offset, uint32_t size);
 

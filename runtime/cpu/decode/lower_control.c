@@ -192,7 +192,7 @@ static void lower_call(Lowering *l, DraftBlock *next) {
         const PtxOperand *result = &results->elements[i];
         if (result->kind == PTX_OPERAND_REGISTER)
             lower_frame_get(l, lower_result(l, result), call->results.items[i].offset, call->results.items[i].size,
-                            ptx_type_is_signed(result->type));
+                            ptx_type_is_signed(result->type) || result->type == PTX_PRED);
         lower_finish_results(l);
     }
     lower_jump(l, next);

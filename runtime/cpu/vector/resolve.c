@@ -4,21 +4,18 @@
 #include "runtime/cpu/vector/simd.h"
 #include "runtime/cpu/vector/vector.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#define NEVER_INLINE static __attribute__((noinline))
-
 /* A row of addresses. */
 typedef struct {
     const void *row;
     bool is_wide;
 } Addresses;
 
-ALWAYS_INLINE uint64_t address_of(Addresses addresses, unsigned lane) {
+static ALWAYS_INLINE uint64_t address_of(Addresses addresses, unsigned lane) {
     return cpu_lane_value(addresses.row, lane, addresses.is_wide ? 8 : 4);
 }
 
 /* The low words of a vector of addresses less `origin`, and in `*high` their high words. */
-ALWAYS_INLINE Vector distances(Addresses addresses, unsigned lane, uint64_t origin, Vector *high) {
+static ALWAYS_INLINE Vector distances(Addresses addresses, unsigned lane, uint64_t origin, Vector *high) {
     if (addresses.is_wide)
         return vector_distances((const LaneU64 *)addresses.row + lane, origin, high);
     *high = vector_splat(0);
@@ -31,8 +28,8 @@ ALWAYS_INLINE Vector distances(Addresses addresses, unsigned lane, uint64_t orig
 enum { MAX_SPREAD = 1 << 29 };
 
 /* Given where the first active lane points, checks the others. False if any is outside that region, or misaligned. */
-ALWAYS_INLINE bool make_plan(const CpuInstruction *in, CpuPlan *plan, Addresses addresses, CpuLanes lanes,
-                             CpuTarget target) {
+static ALWAYS_INLINE bool make_plan(const CpuInstruction *in, CpuPlan *plan, Addresses addresses, CpuLanes lanes,
+                                    CpuTarget target) {
     const uint32_t size = in->size;
     const unsigned first = cpu_first_lane(lanes);
     const uint64_t first_address = address_of(addresses, first);
@@ -86,7 +83,7 @@ ALWAYS_INLINE bool make_plan(const CpuInstruction *in, CpuPlan *plan, Addresses 
     return true;
 }
 
-ALWAYS_INLINE CpuTarget locate(const CpuInstruction *in, const CpuWarp *warp, uint64_t address) {
+static ALWAYS_INLINE CpuTarget locate(const CpuInstruction *in, const CpuWarp *warp, uint64_t address) {
     if (in->space == PTX_SPACE_SHARED)
         return cpu_locate_shared(warp, (uint32_t)address);
     CpuRecent *recent = cpu_recent(warp, in->site, in->kind);
@@ -95,7 +92,7 @@ ALWAYS_INLINE CpuTarget locate(const CpuInstruction *in, const CpuWarp *warp, ui
     return cpu_locate(warp, in->space, address, recent);
 }
 
-ALWAYS_INLINE void resolve(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, Addresses addresses) {
+static ALWAYS_INLINE void resolve(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, Addresses addresses) {
     const uint64_t displacement = (uint64_t)in->displacement;
     if (warp->lanes) {
         CpuTarget target = locate(in, warp, address_of(addresses, cpu_first_lane(warp->lanes)) + displacement);
@@ -109,20 +106,20 @@ ALWAYS_INLINE void resolve(const CpuInstruction *in, CpuPlan *plan, const CpuWar
     }
 }
 
-NEVER_INLINE void resolve_narrow(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, const void *row) {
+static NEVER_INLINE void resolve_narrow(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, const void *row) {
     resolve(in, plan, warp, (Addresses){row, false});
 }
 
-NEVER_INLINE void resolve_wide(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, const void *row) {
+static NEVER_INLINE void resolve_wide(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, const void *row) {
     resolve(in, plan, warp, (Addresses){row, true});
 }
 
-__attribute__((noinline)) CPU_HANDLER(resolve32) {
+NEVER_INLINE CPU_HANDLER(resolve32) {
     resolve_narrow(in, CPU_PLAN(0), warp, CPU_ROW(LaneU32, 1));
     return cpu_next(in, rows, warp);
 }
 
-__attribute__((noinline)) CPU_HANDLER(resolve64) {
+NEVER_INLINE CPU_HANDLER(resolve64) {
     resolve_wide(in, CPU_PLAN(0), warp, CPU_ROW(LaneU64, 1));
     return cpu_next(in, rows, warp);
 }
@@ -132,7 +129,7 @@ __attribute__((noinline)) CPU_HANDLER(resolve64) {
  * lanes have mostly computed their addresses too, so they are simply held to the same. What fails gets a whole plan. */
 
 /* Whether each lane is `step` past the one before it in its half. */
-ALWAYS_INLINE bool is_even(Addresses addresses, uint32_t step) {
+static ALWAYS_INLINE bool is_even(Addresses addresses, uint32_t step) {
     Vector differences = vector_splat(0);
     EACH_VECTOR(lane) {
         unsigned leader = lane / CPU_HALF_WARP * CPU_HALF_WARP;
@@ -143,8 +140,9 @@ ALWAYS_INLINE bool is_even(Addresses addresses, uint32_t step) {
 }
 
 /* The halves start at addresses `low` and `high`, and go on by `step`. The region is `size` bytes from `start`. */
-ALWAYS_INLINE bool make_quick_plan(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, uint64_t low,
-                                   uint64_t high, uint64_t step, uint64_t start, uint64_t size, unsigned char *host) {
+static ALWAYS_INLINE bool make_quick_plan(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, uint64_t low,
+                                          uint64_t high, uint64_t step, uint64_t start, uint64_t size,
+                                          unsigned char *host) {
     if (step == 0 ? in->kind != CPU_LOAD : step != in->size || in->element)
         return false;
     low += (uint64_t)in->displacement;
@@ -160,7 +158,8 @@ ALWAYS_INLINE bool make_quick_plan(const CpuInstruction *in, CpuPlan *plan, cons
     return true;
 }
 
-ALWAYS_INLINE bool plan_shared(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, Addresses addresses) {
+static ALWAYS_INLINE bool plan_shared(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp,
+                                      Addresses addresses) {
     const uint64_t low = address_of(addresses, 0), step = address_of(addresses, 1) - low;
     const uint32_t slot = cpu_slot_of((uint32_t)low + (uint32_t)in->displacement);
     if (slot >= warp->launch->shared_count || !is_even(addresses, (uint32_t)step))
@@ -170,8 +169,8 @@ ALWAYS_INLINE bool plan_shared(const CpuInstruction *in, CpuPlan *plan, const Cp
                            cpu_shared_address(slot, region), region->size, warp->block->shared + region->start);
 }
 
-ALWAYS_INLINE bool plan_global(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, uint64_t low,
-                               uint64_t high, uint64_t step) {
+static ALWAYS_INLINE bool plan_global(const CpuInstruction *in, CpuPlan *plan, const CpuWarp *warp, uint64_t low,
+                                      uint64_t high, uint64_t step) {
     enum { PREFETCH_DISTANCE = 256 };
     const CpuRecent *recent = cpu_recent(warp, in->site, CPU_LOAD);
     if ((recent->is_constant && in->kind != CPU_LOAD) ||
@@ -211,12 +210,14 @@ CPU_HANDLER(quick_constant) {
 
 /* ---- base + index * scale, with no 64-bit row in between ---- */
 
-ALWAYS_INLINE uint64_t indexed_address(const CpuInstruction *in, unsigned char *rows, bool is_signed, unsigned lane) {
+static ALWAYS_INLINE uint64_t indexed_address(const CpuInstruction *in, unsigned char *rows, bool is_signed,
+                                              unsigned lane) {
     uint32_t index = CPU_ROW(LaneU32, 1)[lane];
     return CPU_ROW(LaneU64, 2)[0] + (is_signed ? (uint64_t)(int32_t)index : index) * CPU_ROW(LaneU32, 3)[0];
 }
 
-ALWAYS_INLINE CpuLanes resolve_indexed(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp, bool is_signed) {
+static ALWAYS_INLINE CpuLanes resolve_indexed(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp,
+                                              bool is_signed) {
     CpuPlan *plan = CPU_PLAN(0);
     CPU_EACH_LANE(lane) {
         plan->address[lane] = indexed_address(in, rows, is_signed, lane);
@@ -225,15 +226,16 @@ ALWAYS_INLINE CpuLanes resolve_indexed(const CpuInstruction *in, unsigned char *
     return cpu_next(in, rows, warp);
 }
 
-__attribute__((noinline)) CPU_HANDLER(whole_indexed) {
+NEVER_INLINE CPU_HANDLER(whole_indexed) {
     return resolve_indexed(in, rows, warp, false);
 }
 
-__attribute__((noinline)) CPU_HANDLER(whole_indexed_signed) {
+NEVER_INLINE CPU_HANDLER(whole_indexed_signed) {
     return resolve_indexed(in, rows, warp, true);
 }
 
-ALWAYS_INLINE bool plan_indexed(const CpuInstruction *in, unsigned char *rows, const CpuWarp *warp, bool is_signed) {
+static ALWAYS_INLINE bool plan_indexed(const CpuInstruction *in, unsigned char *rows, const CpuWarp *warp,
+                                       bool is_signed) {
     const LaneU32 *index = CPU_ROW(LaneU32, 1);
     const uint32_t step = index[1] - index[0];
     bool may_wrap = (index[0] | index[CPU_HALF_WARP]) >> 30;

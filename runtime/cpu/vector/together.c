@@ -21,8 +21,8 @@ static inline void deliver(const CpuInstruction *in, unsigned char *rows, CpuLan
         row_merge(CPU_ROW(LaneU32, operand), values, lanes);
 }
 
-static inline __attribute__((always_inline)) CpuLanes shuffle(const CpuInstruction *in, unsigned char *rows,
-                                                              const CpuWarp *warp, PtxMode mode) {
+static ALWAYS_INLINE CpuLanes shuffle(const CpuInstruction *in, unsigned char *rows, const CpuWarp *warp,
+                                      PtxMode mode) {
     if (!are_all_here(in, rows, warp))
         return 0;
     const LaneU32 *b = CPU_ROW(LaneU32, CPU_COLLECTIVE_LANE), *c = CPU_ROW(LaneU32, CPU_COLLECTIVE_CLAMP);
