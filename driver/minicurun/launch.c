@@ -163,6 +163,18 @@ static bool execute(Run *run, Session *session, const Arguments *arguments, uint
 
 /* ---- After ---- */
 
+/* Silence alone would not tell a clean check from none. */
+static void sum_up_check(Run *run) {
+    size_t errors = 0, warnings = 0;
+    const MinicuFinding *finding;
+    for (size_t i = 0; (finding = minicu_finding(run->context, i)); i++) {
+        errors += finding->severity == MINICU_SEVERITY_ERROR;
+        warnings += finding->severity == MINICU_SEVERITY_WARNING;
+    }
+    run_say(run, "checked: %zu error%s, %zu warning%s", errors, errors == 1 ? "" : "s", warnings,
+            warnings == 1 ? "" : "s");
+}
+
 static bool is_printed(const Run *run, const Plan *plan, const Buffer *buffer) {
     for (size_t i = 0; i < run->command.prints.count; i++)
         if (plan->printed[i] == buffer)
@@ -223,6 +235,8 @@ bool launch_kernel(Run *run) {
     say_choices(run, &session, &plan.arguments);
     if (!execute(run, &session, &plan.arguments, run->command.repeats) || !show_results(run, &session, &plan))
         return false;
+    if (minicu_options(run->context)->check)
+        sum_up_check(run);
     report_print_profile(stdout, run->report.sources, run->context);
     if (compares && !compare_with_gpu(run, &session, &gpu, &plan.arguments))
         return false;

@@ -85,6 +85,7 @@ class Flags(Case):
         words = ("--kernel", "racy", "--grid", "1", "--block", "64", "--check")
         self.assertNotIn("-G", self.minicurun("k.mcu", *words, code=1, says="[race]").stderr)
         self.launch("add", "--check", says="not built with -G")
+        self.launch("add", "--check", says="checked: 0 errors, 0 warnings")
 
 
 class Reports(Case):
