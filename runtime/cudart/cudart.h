@@ -36,6 +36,7 @@ typedef struct Device {
     MinicuDevice *core;
     const MinicuDeviceInfo *info;
     uint64_t resets;
+    bool is_warm;              // see images_warm_up
     bool is_busy;              // it has had a launch since the last wait
     cudaError_t fault;         // of a kernel; it lasts until a reset
     bool fault_is_known;       // to the program, which learns of it only when it waits for the device
@@ -202,6 +203,9 @@ Kernel *images_kernel(Call *call, const void *stub);
 MinicuKernel *images_load_kernel(Call *call, Kernel *kernel);
 const Symbol *images_symbol(Call *call, const void *shadow);
 void *images_symbol_address(Call *call, const Symbol *symbol);
+
+/* Has a GPU's driver compile the kernels now, and not within the first launch, which the program may be timing. */
+void images_warm_up(Call *call);
 
 /* The device variable whose stand-in holds `pointer`, or NULL. */
 const Symbol *images_shadow_at(const Runtime *runtime, const void *pointer);

@@ -29,6 +29,7 @@ minicu_headers("namespace cooperative_groups {}" cooperative_groups.h cooperativ
 minicu_headers("#include <cuda_fp16.h>\nnamespace nvcuda { namespace wmma {} }" mma.h)
 minicu_headers("#pragma minicu unsupported __nv bfloat16" cuda_bf16.h)
 minicu_headers("#pragma minicu unsupported cublas cuBLAS" cublas.h cublas_v2.h cublasLt.h cublasXt.h)
+minicu_headers("#pragma minicu unsupported cu complex types\n#pragma minicu unsupported make_cu complex types" cuComplex.h)
 minicu_headers("#pragma minicu unsupported cub CUB" cub/cub.cuh)
 minicu_headers("#pragma minicu unsupported cudnn cuDNN" cudnn.h)
 minicu_headers("#pragma minicu unsupported cufft cuFFT" cufft.h cufftXt.h)

@@ -65,6 +65,21 @@ MinicuKernel *images_load_kernel(Call *call, Kernel *kernel) {
     return *core;
 }
 
+void images_warm_up(Call *call) {
+    Device *device = call->device;
+    if (device->info->kind != MINICU_DEVICE_GPU || device->is_warm)
+        return;
+    device->is_warm = true;
+    const Map *kernels = &call->runtime->kernels;
+    for (size_t i = 0; i < kernels->capacity && call->error == cudaSuccess; i++) {
+        Kernel *kernel = kernels->entries[i].value;
+        const MinicuKernelResources *resources;
+        MinicuKernel *core = kernel && !kernel->image->managed_variable ? images_load_kernel(call, kernel) : NULL;
+        if (core)
+            call_check(call, minicu_kernel_resources(core, &resources));
+    }
+}
+
 /* ---- Variables ---- */
 
 void __minicu_add_variable(const struct __minicu_image *image, const void *shadow, size_t bytes, const char *name) {

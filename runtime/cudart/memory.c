@@ -33,6 +33,7 @@ void *memory_allocate(Call *call, MinicuMemoryKind kind, size_t bytes) {
     if (bytes == 0 || !call_check(call, minicu_allocate(call->device->core, kind, bytes, &address)))
         return NULL;
     remember(call, address);
+    images_warm_up(call);
     return pointer_to(address);
 }
 

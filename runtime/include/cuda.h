@@ -8,7 +8,7 @@
 
 #define CUDA_VERSION 13000
 
-#pragma minicu unsupported cu Driver API for programs
+#pragma minicu unsupported cuInit Driver API for programs
 #pragma minicu unsupported CUresult Driver API for programs
 #pragma minicu unsupported CUdevice Driver API for programs
 

@@ -128,6 +128,12 @@ inline __half __ushort_as_half(unsigned short bits) {
     value.__x = bits;
     return value;
 }
+inline short __half_as_short(__half value) {
+    return (short)value.__x;
+}
+inline __half __short_as_half(short bits) {
+    return __ushort_as_half((unsigned short)bits);
+}
 
 inline __half2 make_half2(__half low, __half high) {
     return {low, high};

@@ -28,7 +28,7 @@ struct __minicu_image {
 };
 
 /* Called before main. `shadow` is the host's stand-in for the device variable `name`. */
-void __minicu_add_image(const struct __minicu_image *image);
+void __minicu_add_image(const struct __minicu_image *embedded);
 void __minicu_add_variable(const struct __minicu_image *image, const void *shadow, size_t bytes, const char *name);
 void *__minicu_managed_address(const struct __minicu_image *image, size_t bytes, const char *name);
 

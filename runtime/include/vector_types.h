@@ -53,6 +53,25 @@ MINICU_VECTORS(float, float)
 MINICU_VECTORS(double, double)
 #undef MINICU_VECTORS
 
+/* CUDA 13 names the alignment of the vectors that have 32 bytes. */
+#define MINICU_WIDE_VECTOR(name, T, alignment)                                                                         \
+    typedef struct __align__(alignment) name {                                                                         \
+        T x, y, z, w;                                                                                                  \
+    } name;                                                                                                            \
+    static inline name make_##name(T x, T y, T z, T w) {                                                               \
+        name v = {x, y, z, w};                                                                                         \
+        return v;                                                                                                      \
+    }
+#define MINICU_WIDE_VECTORS(name, T) MINICU_WIDE_VECTOR(name##4_16a, T, 16) MINICU_WIDE_VECTOR(name##4_32a, T, 32)
+
+MINICU_WIDE_VECTORS(long, long)
+MINICU_WIDE_VECTORS(ulong, unsigned long)
+MINICU_WIDE_VECTORS(longlong, long long)
+MINICU_WIDE_VECTORS(ulonglong, unsigned long long)
+MINICU_WIDE_VECTORS(double, double)
+#undef MINICU_WIDE_VECTORS
+#undef MINICU_WIDE_VECTOR
+
 typedef struct dim3 {
     unsigned int x, y, z;
 #ifdef __cplusplus

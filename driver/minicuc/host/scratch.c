@@ -53,7 +53,7 @@ static _Noreturn void run_janitor(int lifeline) {
 
 static int wait_for(pid_t process) {
     int status = 0;
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR)
+    while (waitpid(process, &status, 0) < 0 && errno == EINTR) // NOLINT(bugprone-signal-handler): errno is safe
         continue;
     return status;
 }
