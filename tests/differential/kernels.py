@@ -4,8 +4,8 @@ from __future__ import annotations
 import random
 from typing import Callable, Iterator
 
-from values import (BOOL, FLOAT, INT, INTEGERS, SCALARS, UINT, Array, BitField, Expressions, Function, Place, Scalar,
-                    Struct, Type, promoted)
+from values import (BOOL, FLOAT, INT, INTEGERS, LONG, SCALARS, UINT, ULONG, Array, BitField, Expressions, Function,
+                    Place, Scalar, Struct, Type, promoted)
 
 THREADS, SHARED_RESULTS = 64, 4 * 2 * 64  # as in launch.h
 
@@ -52,6 +52,7 @@ class Kernel:
         self.procedures: list[tuple[str, Struct, Scalar]] = []  # Struct name(Struct, Scalar *, Scalar &)
         self.jumps: list[str] = []  # the statements that may leave the current place
         self.names = 0
+        self.is_in_kernel = False
 
     def fresh(self, prefix: str) -> str:
         self.names += 1
@@ -157,6 +158,23 @@ class Kernel:
         self.block(depth, ("break;", "continue;"), i)
         self.emit(f"while (++{i} < {n}); }}" if form == 3 else "}")
 
+    def sweep(self, depth: int) -> None:
+        """A plain loop along arrays in global memory, which is what the unroller and the vectorizer look for."""
+        rng, e, i, n, at = self.rng, self.e, self.fresh("i"), self.fresh("n"), self.fresh("at")
+        counter, step = rng.choice([INT, INT, INT, UINT, LONG, ULONG]), rng.choice([1, 1, 1, 2, 3])
+        start = rng.choice(["0", "0", "1", f"{at} % 4"])
+        head = rng.choice([f"{i} = {start}; {i} < {n}; {i} += {step}"] * 3 + [f"{i} = {start}; {i} <= {n}; {i} += {step}",
+                          f"{i} = 0; {i} != {n}; ++{i}", f"{i} = {n}; {i} > 0; {i}--"])
+        read = lambda: rng.choice([f"in[{at} + {i}]", f"in[{at} * 4 + {i} + {rng.randrange(4)}]", f"in[{i} * 2 + 1]",
+                                   f"in[100 + {at} - {i}]", f"row[{i} + {rng.randrange(3)}]", f"in[{i}]", f"row[{at} % 8]"])
+        target = rng.choice([f"row[{i}]", f"row[{i} + 1]", f"row[{i} + {at} % 8]", f"row[{at} % 8]", "second", "second"])
+        body = [f"{target} {rng.choice(['=', '+=', '^=', '+='])} {read()} {rng.choice('+*^')} {read()};",
+                f"second = second * 33 + {read()};", f"third += (float)({read()} & 255) * 0.25f;",
+                f"if ({read()} & 1) first ^= {i};"]
+        bound = f"(int)({e.integer(1).text} & 31) - {rng.choice([0, 0, 3]) if counter.signed and '!=' not in head else 0}"
+        self.emit(f"{{ {counter.name} {n} = {bound}; int {at} = {e.integer(1).text} & 31;",
+                  f"for ({counter.name} {head}) {{ {' '.join(body[:1] + rng.sample(body[1:], rng.choice([0, 0, 1, 2])))} }} }}")
+
     def switch(self, depth: int) -> None:
         self.emit(f"switch ({self.e.integer(2).text} & 7) {{")
         for label in self.rng.sample([f"case {n}:" for n in range(8)] + ["default:"], self.rng.randint(2, 4)):
@@ -210,6 +228,7 @@ class Kernel:
     def statement(self, depth: int, is_uniform: bool = False) -> None:
         simple: list[Callable[[], None]] = [self.assign] * 3 + [self.update] * 4 + [self.declare, self.pointer, self.copy_struct]
         nested: list[Callable[[int], None]] = [self.branch] * 2 + [self.loop] * 3 + [self.switch, self.goto]
+        nested += [self.sweep] * 2 if self.is_in_kernel else []
         if is_uniform and self.rng.random() < 0.4:
             self.uniform_region(depth) if depth > 0 and self.rng.random() < 0.3 else self.communicate()
         elif depth > 0 and self.rng.random() < 0.4:
@@ -244,17 +263,17 @@ class Kernel:
         self.procedures.append((name, kind, scalar))
 
     def define_kernel(self) -> None:
-        slot = self.rng.choice([INT, UINT, FLOAT])
+        slot, self.is_in_kernel = self.rng.choice([INT, UINT, FLOAT]), True
         self.emit(f'extern "C" __global__ void k{self.seed}(const unsigned *in, unsigned long long *out) {{',
                   f"__shared__ {slot.name} slots[{THREADS}];",
                   f"__shared__ unsigned board[{THREADS}];" if communicates(self.seed) else "",
                   "unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;",
                   "int first = in[thread]; unsigned second = in[255 - thread]; float third = (int)in[thread ^ 9] % 999 / 8.0f;",
-                  "slots[threadIdx.x] = thread;")
+                  f"unsigned *row = (unsigned *)(out + {SHARED_RESULTS + 8}) + 64 * thread;", "slots[threadIdx.x] = thread;")
         self.e.places += [Place("in", Array(UINT, 256), writable=False), Place("thread", UINT, writable=False)]
         first = len(self.e.places)
         self.e.places += [Place("first", INT), Place("second", UINT), Place("third", FLOAT), Place("slots[threadIdx.x]", slot),
-                          Place("(out + 4 * thread + 2)", Array(INTEGERS[-1], 2))]
+                          Place("(out + 4 * thread + 2)", Array(ULONG, 2))]
         for kind in [self.rng.choice(self.structs), None, None] + [kind for _, kind, _ in self.procedures]:
             self.declare(kind)
         for _ in range(self.rng.randint(4, 9)):

@@ -5,8 +5,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Each thread has 4 results of its own, and after them all come 8 that atomics share. kernels.py knows these too. */
-enum { BLOCKS = 2, THREADS = 64, INPUT_COUNT = 256, OUTPUT_COUNT = 4 * BLOCKS * THREADS + 8 };
+/* Each thread has 4 results of its own. After them all come 8 that atomics share, and then for each thread a row of 64
+ * words. kernels.py knows these too. */
+enum { BLOCKS = 2, THREADS = 64, INPUT_COUNT = 256, OUTPUT_COUNT = (4 + 32) * BLOCKS * THREADS + 8 };
 
 /* Random words, with small ones and the extremes among them. */
 static inline void fill_input(uint32_t *input) {
