@@ -15,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 if(MINICU_SANITIZE)
+  set(CMAKE_C_FLAGS_RELEASE "-O1 -g1") # instrumented code is slow to optimise, and a report needs its lines
   add_compile_options(-fsanitize=${MINICU_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${MINICU_SANITIZE})
 endif()

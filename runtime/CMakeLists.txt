@@ -36,8 +36,9 @@ function(minicu_sealed_library name)
 
   set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
   if(APPLE)
-    list(TRANSFORM ARG_EXPORTS PREPEND "-exported_symbol;_")
-    set(seal COMMAND ${CMAKE_LINKER} -r -all_load ${archives} ${ARG_EXPORTS} -o ${object})
+    list(TRANSFORM ARG_EXPORTS PREPEND -Wl,-exported_symbol,_)
+    # Through the compiler, which tells Apple's linker the architecture and the platform.
+    set(seal COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,-all_load ${archives} ${ARG_EXPORTS} -o ${object})
   else()
     list(TRANSFORM ARG_EXPORTS PREPEND --keep-global-symbol=)
     set(seal COMMAND ${CMAKE_LINKER} -r --whole-archive ${archives} -o ${object}

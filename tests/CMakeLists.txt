@@ -10,13 +10,37 @@ endif()
 execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"
                 OUTPUT_VARIABLE MINICU_PYTHON)
 
+set(programs_under_test ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+if(MINICU_COMPILER)
+  file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+  list(TRANSFORM folders REPLACE "/CMakeLists.txt$" "")
+else()
+  set(folders api conformance cpu kernels)
+  file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  file(CREATE_LINK ${MINICU_TEST_WITH} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/minicuc SYMBOLIC)
+endif()
+
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(programs_under_test ${PROJECT_BINARY_DIR}/emulated)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  file(GENERATE OUTPUT ${programs_under_test}/minicurun
+       CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:minicurun>' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  file(MAKE_DIRECTORY ${programs_under_test})
+  file(CREATE_LINK ${MINICU_TEST_WITH} ${programs_under_test}/minicuc SYMBOLIC)
+endif()
+
+set(test_environment MINICU_BIN=${programs_under_test} MINICU_SANITIZE=${MINICU_SANITIZE} PYTHONDONTWRITEBYTECODE=1)
+if(MINICU_SANITIZE) # a sanitizer's own exit code is 1, which a test of a mistake would take for success
+  list(APPEND test_environment ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1)
+endif()
+
 # minicu_test(NAME [SLOW] COMMAND word...)
 # Any command as a test. Exit 77 is a visible skip, and MINICU_BIN names the folder of minicuc and minicurun.
 function(minicu_test name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "SLOW" "" "COMMAND")
   add_test(NAME ${name} COMMAND ${ARG_COMMAND})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600
-    ENVIRONMENT "MINICU_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONDONTWRITEBYTECODE=1;MINICU_SANITIZE=${MINICU_SANITIZE}")
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${test_environment}")
   if(ARG_SLOW)
     set_tests_properties(${name} PROPERTIES LABELS slow TIMEOUT 3600)
   endif()
@@ -49,8 +73,6 @@ function(minicu_file_tests name)
   endforeach()
 endfunction()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder ${folders})
-  cmake_path(GET folder PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()

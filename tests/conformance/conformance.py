@@ -35,7 +35,7 @@ def digest(output: bytes) -> str:
 
 
 def run_module(options: argparse.Namespace, forms: list[Form], inputs: kernels.Inputs, folder: Path) -> list[bytes]:
-    command = [options.runner, options.device, str(CASES), str(kernels.BLOCK), str(folder / "inputs")]
+    command = [*options.runner, options.device, str(CASES), str(kernels.BLOCK), str(folder / "inputs")]
     command += [" ".join(map(str, texture)) for texture in TEXTURES]
     done = subprocess.run(command, input=kernels.module(forms, inputs).encode(), stdout=subprocess.PIPE, check=False)
     size = kernels.OUTPUT_SIZE
@@ -84,7 +84,7 @@ def fault_of(form: Form, output: bytes, digests: dict[str, str], against: Option
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("runner", help="the program built from runner.c")
+    parser.add_argument("runner", nargs="+", help="the program built from runner.c, after its emulator if any")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--only", default="", metavar="REGEX", help="the names of the forms to run")
     parser.add_argument("--record", action="store_true")
