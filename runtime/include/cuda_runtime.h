@@ -7,13 +7,18 @@
 #include "cuda_stubs.h"
 
 #ifdef __CUDACC__
-/* Programs count on nvcc to bring these in. */
+/* Programs count on nvcc to bring these in. Few need <utility> or libstdc++'s Bessel functions, which would take most
+ * of a small compile, so minicuc tries without them first. */
+#ifdef __MINICU_QUICK__
+#define _GLIBCXX_BITS_SPECFUN_H
+#else
+#include <utility>
+#endif
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <utility>
 
 #include "device_launch_parameters.h"
 #include "math_functions.h"

@@ -139,8 +139,8 @@ Words toolchain_preprocess(const Toolchain *toolchain, const Input *input, const
     Command command = start_command(toolchain, output);
     add_compiling_flags(&command, toolchain->session->options, false);
     add_preprocessing_flags(&command, toolchain, input);
-    if (is_quick) // the include guard of libstdc++'s Bessel functions and their kin: two thirds of a small compile
-        add(&command, "-D_GLIBCXX_BITS_SPECFUN_H");
+    if (is_quick)
+        add(&command, "-D__MINICU_QUICK__");
     if (source != input->path) {
         const char *slash = strrchr(input->path, '/');
         add_pair(&command, "-iquote",

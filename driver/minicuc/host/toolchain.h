@@ -15,7 +15,7 @@ typedef struct Toolchain {
 ExitCode toolchain_find(Toolchain *toolchain, Session *session);
 
 /* `input` to preprocessed text with its macro definitions. `source` is the file to read in its place, if it differs.
- * With `is_quick`, the slow and rarely used part of <cmath> is left out. */
+ * With `is_quick`, cuda_runtime.h leaves out the slow and rarely used of the standard headers. */
 Words toolchain_preprocess(const Toolchain *toolchain, const Input *input, const char *source, bool is_quick,
                            const char *output);
 

@@ -8,7 +8,7 @@ int main(void) {
     strcpy(text, "plain");
     text[0] = toupper(text[0]);
     printf("%s %d %.1f %.3f %.2f %d\n", text, max(3, 4), min(2.5f, 7.0), sqrt(M_PI), rsqrtf(16.0f), abs(-2.5) > 2);
-    printf("%d %d\n", std::min(1, 2), std::numeric_limits<short>::max());
+    printf("%d %d\n", std::min(1, std::make_pair(2, 3).first), std::numeric_limits<short>::max());
     free(text);
     return 0;
 }
