@@ -5,6 +5,7 @@ Each figure is the median of runs that take turns with the other compilers'.
 """
 
 import argparse
+import resource
 import shutil
 import subprocess
 import sys
@@ -12,9 +13,11 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import geometric_mean, median
+from typing import Callable
 
 HERE = Path(__file__).resolve().parent
 Command = list[str]
+Clock = Callable[[], float]
 
 
 def find_compilers(minicuc: Path, folder: Path) -> dict[str, Command]:
@@ -37,15 +40,21 @@ def find_compilers(minicuc: Path, folder: Path) -> dict[str, Command]:
     return compilers
 
 
-def time_once(command: Command, source: Path, folder: Path) -> float:
+def processor_time() -> float:
+    """Seconds used by all the processes that have been waited for."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def time_once(command: Command, source: Path, folder: Path, clock: Clock) -> float:
     places = {"SOURCE": str(source), "OUTPUT": str(folder / "out.ptx")}
-    start = time.perf_counter()
+    start = clock()
     subprocess.run([places.get(word, word) for word in command], check=True)
-    return (time.perf_counter() - start) * 1e3
+    return (clock() - start) * 1e3
 
 
-def time_all(compilers: dict[str, Command], source: Path, folder: Path, runs: int) -> dict[str, float]:
-    rounds = [{name: time_once(command, source, folder) for name, command in compilers.items()} for _ in range(runs)]
+def time_all(compilers: dict[str, Command], source: Path, folder: Path, runs: int, clock: Clock) -> dict[str, float]:
+    rounds = [{name: time_once(words, source, folder, clock) for name, words in compilers.items()} for _ in range(runs)]
     return {name: median(times[name] for times in rounds) for name in compilers}
 
 
@@ -61,23 +70,25 @@ def main() -> None:
     parser.add_argument("--bin", type=Path, default=HERE.parents[2] / "build/bin", help="where minicuc is")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--without", action="append", default=[], metavar="PEER", help="nvcc, NVRTC or clang")
+    parser.add_argument("--processor-time", action="store_true", help="not the wall clock's: for a busy machine")
     options = parser.parse_args()
+    clock = processor_time if options.processor_time else time.perf_counter
     sources = options.sources or sorted((HERE.parent / "kernels").glob("*.mcu"))
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         compilers = find_compilers(options.bin.resolve() / "minicuc", folder)
         compilers = {name: command for name, command in compilers.items() if name not in options.without}
-        time_all(compilers, sources[0], folder, 1)  # into the file cache
+        time_all(compilers, sources[0], folder, 1, clock)  # into the file cache
 
         print(f"{'milliseconds':<18}" + "".join(f"{name:>9}" for name in compilers))
         table = []
         for source in sources:
-            table.append(time_all(compilers, source, folder, options.runs))
+            table.append(time_all(compilers, source, folder, options.runs, clock))
             print_row(source.stem, table[-1])
         print_row("geometric mean", {name: geometric_mean(times[name] for times in table) for name in compilers})
         if not options.sources:
-            print_row("expf, sinf, powf", time_all(compilers, HERE / "math.mcu", folder, options.runs))
+            print_row("expf, sinf, powf", time_all(compilers, HERE / "math.mcu", folder, options.runs, clock))
 
 
 if __name__ == "__main__":
