@@ -4,6 +4,7 @@ set(codegen_sources
     codegen.c build.c target.c
     # From the typed tree to LLVM IR
     function.c variable.c statement.c expression.c operator.c place.c aggregate.c copy.c call.c lines.c checks.c
+    spaces.c
     # What the PTX says about itself
     access.c metadata.c
     # Speed

@@ -3,6 +3,7 @@
 
 #include "codegen/lower.h"
 
+#include <inttypes.h>
 #include <llvm-c/DebugInfo.h>
 
 /* The CPU device knows this name, and makes a finding of a call. docs/ptx-metadata.md has its parameters. */
@@ -85,9 +86,62 @@ static void build_guard(Generator *g, LLVMValueRef value) {
     build_instruction(g, "", constraint, EFFECT_MEMORY, g->void_type, &value, 1);
 }
 
-void checks_keep_in_memory(Generator *g, LLVMValueRef address) {
-    if (g->options->checks && !g->frame.function->is_prelude)
-        build_guard(g, address);
+/* On an alloca, and on the copies that inlining makes of it: its array's place in `kept_arrays`. */
+static const char array_tag[] = "minicu.array";
+
+void checks_keep_in_memory(Generator *g, const Variable *array, LLVMValueRef slot) {
+    if (!g->options->checks || g->frame.function->is_prelude)
+        return;
+    build_guard(g, slot);
+    LLVMMetadataRef index = LLVMValueAsMetadata(build_integer(g->i32, g->kept_arrays.count));
+    build_set_metadata(g, slot, array_tag, LLVMMDNodeInContext2(g->context, &index, 1));
+    VEC_PUSH(&g->c->arena, &g->kept_arrays, array);
+}
+
+/* The inliner marks where an alloca's life starts and ends, and nothing but an alloca may be so marked. */
+static void erase_lifetime_marks(LLVMValueRef slot) {
+    for (LLVMUseRef use = LLVMGetFirstUse(slot), next; use; use = next) {
+        next = LLVMGetNextUse(use);
+        LLVMValueRef user = LLVMGetUser(use);
+        size_t length;
+        if (LLVMIsAIntrinsicInst(user) && strstr(LLVMGetValueName2(LLVMGetCalledValue(user), &length), ".lifetime."))
+            LLVMInstructionEraseFromParent(user);
+    }
+}
+
+static void separate_array(Generator *g, LLVMValueRef slot, LLVMValueRef tag) {
+    enum { LEAST_ALIGNMENT = 16 }; // kernels cast their arrays to float4
+    Arena *arena = &g->c->arena;
+    LLVMValueRef index;
+    LLVMGetMDNodeOperands(tag, &index);
+    Variable *array = arena_copy(arena, g->kept_arrays.items[LLVMConstIntGetZExtValue(index)], sizeof *array);
+    array->link_name = arena_printf(arena, "__minicu_array%zu", g->separate_arrays.count);
+    array->source_name = array->name;
+    VEC_PUSH(arena, &g->separate_arrays, array);
+
+    unsigned alignment = LLVMGetAlignment(slot) > LEAST_ALIGNMENT ? LLVMGetAlignment(slot) : LEAST_ALIGNMENT;
+    const char *ptx = arena_printf(arena, ".local .align %u .b8 %s[%" PRIu64 "];\n\tcvta.local.u64 $0, %s;", alignment,
+                                   array->link_name, type_size(array->type), array->link_name);
+    LLVMPositionBuilderBefore(g->builder, slot);
+    erase_lifetime_marks(slot);
+    LLVMReplaceAllUsesWith(slot, build_instruction(g, ptx, "=l", EFFECT_MEMORY, g->pointer, NULL, 0));
+    LLVMInstructionEraseFromParent(slot);
+}
+
+/* LLVM would lay all of a function's arrays end to end in one nameless variable, where a pointer could run from one
+ * into the next unseen. */
+void checks_separate_arrays(Generator *g) {
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function && g->kept_arrays.count;
+         function = LLVMGetNextFunction(function)) {
+        for (LLVMValueRef slot = first_instruction(function), previous = NULL; slot;) {
+            LLVMValueRef tag = LLVMIsAAllocaInst(slot) ? instruction_metadata(g, slot, array_tag) : NULL;
+            if (tag)
+                separate_array(g, slot, tag);
+            else
+                previous = slot;
+            slot = previous ? next_instruction(previous) : first_instruction(function);
+        }
+    }
 }
 
 /* Even with no optimisation, instruction selection drops an unused load, merges two of one address, narrows a load to

@@ -12,7 +12,10 @@ void checks_begin(Generator *g);
 void checks_subscript(Generator *g, Subscript subscript, LLVMValueRef index, bool is_write);
 
 /* Stops a local array from being moved into registers, where the checker could not see it. */
-void checks_keep_in_memory(Generator *g, LLVMValueRef address);
+void checks_keep_in_memory(Generator *g, const Variable *array, LLVMValueRef slot);
+
+/* Makes a `.local` variable of each such array, once calls are inlined, and lists those in `g->separate_arrays`. */
+void checks_separate_arrays(Generator *g);
 
 /* Stops the back end from merging, moving or removing any load or store that the module now has. */
 void checks_guard_accesses(Generator *g);

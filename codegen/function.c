@@ -111,7 +111,7 @@ static void create_local(Generator *g, const Variable *variable) {
     Place place = allocate_local(g, variable);
     place.is_volatile = false;
     if (variable->type->kind == TYPE_ARRAY)
-        checks_keep_in_memory(g, place.address);
+        checks_keep_in_memory(g, variable, place.address);
     else if (variable->type->kind != TYPE_RECORD)
         place_store_as(g, place, LLVMConstNull(lower_memory_type(g, variable->type)));
     else if (type_size(variable->type) <= LARGEST_ZEROED_RECORD)

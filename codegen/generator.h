@@ -57,6 +57,8 @@ typedef struct Generator {
     const Variable *common_dynamic_shared; // see variable_address()
     Map strings;                           // the result of build_string(), by its bytes
     unsigned constant_count;               // of build_constant_data()
+    VEC(const Variable *) kept_arrays;     // see checks.h
+    VEC(const Variable *) separate_arrays; // likewise: copies that have a `link_name`
     LLVMDIBuilderRef lines;
     Map files; // the LLVMMetadataRef of each path
     Frame frame;

@@ -114,7 +114,8 @@ static void write_kernel(Writer *w, const Function *kernel) {
 }
 
 static void write_variable(Writer *w, const Variable *variable) {
-    static const char *const spaces[] = {[SPACE_SHARED] = "shared",
+    static const char *const spaces[] = {[SPACE_LOCAL] = "local",
+                                         [SPACE_SHARED] = "shared",
                                          [SPACE_GLOBAL] = "global",
                                          [SPACE_MANAGED] = "managed",
                                          [SPACE_CONSTANT] = "constant"};
@@ -163,6 +164,8 @@ void metadata_write(Generator *g, Text *out) {
         if (variable->name && LLVMGetNamedGlobal(g->module, variable->link_name))
             write_variable(&w, variable);
     }
+    for (size_t i = 0; i < g->separate_arrays.count; i++)
+        write_variable(&w, g->separate_arrays.items[i]);
     for (size_t i = 0; i < w.records.count; i++) // the list grows, as fields name more
         write_record(&w, i, w.records.items[i]);
 }

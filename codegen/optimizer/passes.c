@@ -13,6 +13,7 @@
 #include "codegen/optimizer/subscript.h"
 #include "codegen/optimizer/twin.h"
 #include "codegen/optimizer/unroll.h"
+#include "codegen/spaces.h"
 #include "codegen/target.h"
 
 #include <llvm-c/Target.h>
@@ -104,5 +105,7 @@ void passes_run(Generator *g) {
     target_run_passes(g, preparation);
     if (generator_optimizes(g))
         optimize(g);
+    checks_separate_arrays(g);
+    spaces_hide_forbidden_writes(g);
     checks_guard_accesses(g);
 }

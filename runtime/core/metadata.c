@@ -238,7 +238,12 @@ static const char *read_variable(Reader *r, const json_t *json) {
     if (!name || !type)
         return "it lacks a name or a valid type";
     Variable *variable = map_get(&r->module->variables_by_name, name);
-    if (!variable) {
+    if (!variable && strcmp(string_at(json, "space", ""), "local") == 0) { // findings name it, and no list has it
+        variable = arena_alloc(r->module->arena, sizeof *variable);
+        variable->info.name = variable->info.source_name = arena_strdup(r->module->arena, name);
+        variable->info.size = type->size;
+        map_put(r->module->arena, &r->module->variables_by_name, variable->info.name, variable);
+    } else if (!variable) {
         // Shared variables are declared in functions. Any other that is missing was optimised away.
         if (strcmp(string_at(json, "space", ""), "shared") != 0)
             return NULL;
