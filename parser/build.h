@@ -35,6 +35,7 @@ AstExprVec build_add_expr(Parser *p, AstExprVec list, AstExpr *last);
 /* ---- build_type.c ---- */
 
 AstSpecifier build_specifier(Parser *p, Span span, AstSpecifierKind kind, AstExpr *argument);
+AstSpecifier build_decltype(Parser *p, Span span, AstExpr *operand, Span written);
 AstSpecifier build_align_as_type(Parser *p, Span span, AstType *type);
 AstSpecifierVec build_first_specifier(Parser *p, AstSpecifier first);
 AstSpecifierVec build_add_specifier(Parser *p, AstSpecifierVec list, AstSpecifier last);

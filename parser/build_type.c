@@ -6,6 +6,13 @@ AstSpecifier build_specifier(Parser *p, Span span, AstSpecifierKind kind, AstExp
     return (AstSpecifier){.kind = kind, .span = span, .arguments = build_add_expr(p, (AstExprVec){0}, argument)};
 }
 
+/* `decltype((x))` is a reference where `decltype(x)` is not, so here parentheses that group do leave a node. */
+AstSpecifier build_decltype(Parser *p, Span span, AstExpr *operand, Span written) {
+    if (written.begin != operand->span.begin)
+        operand = build_list(p, written, AST_EXPR_PARENTHESES, NULL, build_add_expr(p, (AstExprVec){0}, operand));
+    return build_specifier(p, span, AST_SPEC_DECLTYPE, operand);
+}
+
 AstSpecifier build_align_as_type(Parser *p, Span span, AstType *type) {
     return build_specifier(p, span, AST_SPEC_ALIGN, build_typed(p, span, AST_EXPR_ALIGNOF, type, NULL));
 }

@@ -358,7 +358,7 @@ type_keyword_kind:
 named_type:
   type_name[name]                      { $$ = (AstSpecifier){.kind = AST_SPEC_NAME, .span = @$, .name = $name}; }
 | "typename" qualified_type_name[name] { $$ = (AstSpecifier){.kind = AST_SPEC_NAME, .span = @$, .name = $name}; }
-| "decltype" "(" expression ")"        { $$ = build_specifier(p, @$, AST_SPEC_DECLTYPE, $expression); }
+| "decltype" "(" expression ")"        { $$ = build_decltype(p, @$, $expression, @expression); }
 
 sole_type:
   named_type

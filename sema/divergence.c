@@ -14,6 +14,7 @@ typedef struct Tracker {
     size_t count;
     bool *varies;          // for each local, at the current point
     const Expr *condition; // the innermost one around this point that varies, or NULL
+    const Expr *reported;  // the last condition that got a warning, which is one mistake however many barriers it has
     uint32_t extra_passes; // over loops, so far
 } Tracker;
 
@@ -42,7 +43,8 @@ static bool call_varies(Tracker *t, const Expr *e) {
     for (size_t i = 0; i < e->arguments.count; i++)
         result |= varies(t, e->arguments.items[i]);
     bool is_barrier = e->builtin ? e->builtin->kind == BUILTIN_BARRIER : e->function && has_barrier(e->function);
-    if (is_barrier && t->condition) {
+    if (is_barrier && t->condition && t->condition != t->reported) {
+        t->reported = t->condition;
         sema_warning(t->s, WARNING_DIVERGENT_BARRIER, e->span,
                      "'%s' %s a barrier that every thread of the block must reach, but it is under a condition that "
                      "depends on the thread's index",

@@ -244,7 +244,7 @@ void lookup_suggest_within(const Scope *scope, Suggestion *suggestion) {
     const Map *maps[] = {&scope->names, &scope->tags};
     for (size_t m = 0; m < COUNT_OF(maps); m++)
         for (size_t i = 0; i < maps[m]->capacity; i++)
-            if (maps[m]->entries[i].key)
+            if (maps[m]->entries[i].key && ((const Symbol *)maps[m]->entries[i].value)->kind != SYMBOL_POISON)
                 text_suggest(suggestion, maps[m]->entries[i].key);
 }
 
@@ -260,6 +260,21 @@ static const char *name_meant(Sema *s, const Scope *within, const char *identifi
     return suggestion.best;
 }
 
+/* The header that defines a macro of this name, for those that CUDA does not include by itself; or NULL. */
+static const char *header_of(const char *identifier) {
+    static const struct {
+        const char *prefix, *header;
+    } macros[] = {
+        {"FLT_", "float.h"},     {"DBL_", "float.h"},     {"INT8_", "stdint.h"},    {"INT16_", "stdint.h"},
+        {"INT32_", "stdint.h"},  {"INT64_", "stdint.h"},  {"UINT8_", "stdint.h"},   {"UINT16_", "stdint.h"},
+        {"UINT32_", "stdint.h"}, {"UINT64_", "stdint.h"}, {"SIZE_MAX", "stdint.h"}, {"CUDART_", "math_constants.h"},
+    };
+    for (size_t i = 0; i < COUNT_OF(macros); i++)
+        if (strncmp(identifier, macros[i].prefix, strlen(macros[i].prefix)) == 0)
+            return macros[i].header;
+    return NULL;
+}
+
 void lookup_report_unknown(Sema *s, const AstName *name, const char *what) {
     const AstNamePart *part = lookup_last_part(name);
     Scope *within = lookup_qualifier(s, name);
@@ -267,6 +282,8 @@ void lookup_report_unknown(Sema *s, const AstName *name, const char *what) {
     const Symbol *later = within ? NULL : scope_find(s->global, part->identifier);
     const char *meant = refusal || later || s->at.trap ? NULL : name_meant(s, within, part->identifier);
     const char *hint = meant ? arena_printf(s->arena, "; did you mean '%s'?", meant) : "";
+    if (header_of(part->identifier))
+        hint = arena_printf(s->arena, "; is '#include <%s>' missing?", header_of(part->identifier));
     if (refusal)
         sema_unsupported(s, part->span, "%s", refusal);
     else if (within == s->std)

@@ -60,7 +60,7 @@ static const Type *named_type(Sema *s, const AstName *name) {
 
 /* [dcl.type.decltype]: the declared type of a name or a member, and for any other place a reference. */
 static const Type *declared_type(Sema *s, const AstExpr *ast) {
-    const Expr *e = expr_check_unevaluated(s, ast);
+    const Expr *e = expr_check_unevaluated(s, ast->kind == AST_EXPR_PARENTHESES ? ast->items.items[0] : ast);
     bool is_entity = ast->kind == AST_EXPR_NAME || ast->kind == AST_EXPR_MEMBER || ast->kind == AST_EXPR_ARROW;
     if (is_entity && e->kind == EXPR_DEREFERENCE && e->lhs->kind == EXPR_LOAD) // a reference, which has been followed
         e = e->lhs->lhs;
