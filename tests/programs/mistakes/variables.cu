@@ -37,10 +37,10 @@ __global__ void racy(int *cells) {
 int main(int argc, char **) {
     int *cells, *large, devices;
     cudaMalloc(&cells, sizeof(int));
+    if (argc > 1)
+        sleep(60);
     for (int i = 0; i < 3; i++)
         racy<<<1, 64>>>(cells);
     cudaGetDeviceCount(&devices);
     printf("%s; %d devices\n", cudaGetErrorString(cudaMalloc(&large, 2000000)), devices);
-    if (argc > 1)
-        sleep(60);
 }
