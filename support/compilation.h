@@ -10,8 +10,8 @@
 #include <string.h>
 
 struct Compilation {
-    Arena arena; // everything that lives as long as the compilation
-    Map names;   // every identifier, once
+    Arena arena;   // everything that lives as long as the compilation
+    Map names;     // every identifier, once
     unsigned arch; // of the GPU that the code is for: 75 for sm_75
     Sources sources;
     Diagnostics diagnostics;

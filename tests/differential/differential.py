@@ -39,8 +39,10 @@ def on_host(options: argparse.Namespace, seeds: list[int], folder: Path) -> Dige
     runs = "".join(f'run("k{seed}", seed{seed}::k{seed});\n' for seed in alone)
     (folder / "host.cpp").write_text(f'#include "host.hpp"\n{kernels.source(alone)}int main() {{\n{runs}}}\n')
     checks = ["-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"] if options.sanitize else []
-    call(os.environ.get("CXX", "c++"), "-std=c++17", "-w", "-ffp-contract=off", "-fsigned-char", *checks, "-I", HERE,
-         folder / "host.cpp", "-o", folder / "host")
+    # Without -frounding-math, GCC 12 turns 0.0 - i into -(double)i, which is -0.0 where the true result is +0.0.
+    exact = ["-ffp-contract=off", "-frounding-math", "-fsigned-char"]
+    call(os.environ.get("CXX", "c++"), "-std=c++17", "-w", *exact, *checks, "-I", HERE, folder / "host.cpp",
+         "-o", folder / "host")
     return digests(call(folder / "host"))
 
 

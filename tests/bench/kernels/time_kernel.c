@@ -1,6 +1,6 @@
 /* Runs several builds of one kernel on the same inputs, compares what they compute, and times them in turns.
  *
- *     time_kernel --grid X[,Y] --block X[,Y] [--shared BYTES] ARGUMENT... FILE.ptx...
+ *     time_kernel --grid X[,Y[,Z]] --block X[,Y[,Z]] [--shared BYTES] ARGUMENT... FILE.ptx...
  *
  * An ARGUMENT is TYPE:NUMBER, TYPE:zeros:COUNT or TYPE:random:COUNT, with a TYPE of u8, i32, u32, f32 or f64. For each
  * file it prints the median time of a launch and the time to load and launch it first, in milliseconds, and the share
@@ -112,7 +112,8 @@ static void add_argument(Bench *bench, const char *spec) {
 static MinicuDim3 parse_shape(const char *text) {
     char *rest;
     uint32_t x = (uint32_t)strtoul(text, &rest, 10);
-    return (MinicuDim3){x, *rest == ',' ? (uint32_t)strtoul(rest + 1, NULL, 10) : 1, 1};
+    uint32_t y = *rest == ',' ? (uint32_t)strtoul(rest + 1, &rest, 10) : 1;
+    return (MinicuDim3){x, y, *rest == ',' ? (uint32_t)strtoul(rest + 1, NULL, 10) : 1};
 }
 
 static void read_command_line(Bench *bench, int argc, char **argv) {
@@ -205,7 +206,7 @@ int main(int argc, char **argv) {
     check(&bench, minicu_device_open(bench.context, MINICU_DEVICE_AUTO, 0, &bench.device));
     read_command_line(&bench, argc, argv);
     if (bench.build_count == 0)
-        fail("usage", "time_kernel --grid X[,Y] --block X[,Y] [--shared BYTES] ARGUMENT... FILE.ptx...");
+        fail("usage", "time_kernel --grid X[,Y[,Z]] --block X[,Y[,Z]] [--shared BYTES] ARGUMENT... FILE.ptx...");
 
     Build warm_up = bench.builds[0]; // the driver's compiler starts on the first load
     load_and_launch(&bench, &warm_up);
