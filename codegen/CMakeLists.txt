@@ -8,7 +8,7 @@ set(codegen_sources
     # What the PTX says about itself
     access.c metadata.c
     # Speed
-    optimizer/passes.c optimizer/inlining.c optimizer/twin.c optimizer/subscript.c
+    optimizer/passes.c optimizer/block_size.c optimizer/inlining.c optimizer/twin.c optimizer/subscript.c
     optimizer/loop.c optimizer/skip.c optimizer/stream.c optimizer/unroll.c)
 set(codegen_generated "")
 include(mathlib.cmake)

@@ -174,8 +174,11 @@ void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMVa
     LLVMMetadataRef hint[] = {build_metadata_string(g, name), value ? LLVMValueAsMetadata(value) : NULL};
     // A loop's node starts with itself, which keeps it apart from every other loop's.
     LLVMMetadataRef self = LLVMTemporaryMDNode(g->context, NULL, 0);
-    LLVMMetadataRef members[] = {self, LLVMMDNodeInContext2(g->context, hint, value ? 2 : 1)};
-    LLVMMetadataRef node = LLVMMDNodeInContext2(g->context, members, COUNT_OF(members));
+    LLVMMetadataRef mark = build_metadata_string(g, HINT_IS_FINAL);
+    LLVMMetadataRef members[] = {self, LLVMMDNodeInContext2(g->context, hint, value ? 2 : 1),
+                                 LLVMMDNodeInContext2(g->context, &mark, 1)};
+    bool is_final = value || strcmp(name, HINT_NEVER_UNROLL) == 0;
+    LLVMMetadataRef node = LLVMMDNodeInContext2(g->context, members, is_final ? 3 : 2);
     LLVMMetadataReplaceAllUsesWith(self, node);
     build_set_metadata(g, branch, "llvm.loop", node);
 }

@@ -141,6 +141,8 @@ LLVMValueRef instruction_metadata(Generator *g, LLVMValueRef instruction, const 
 #define HINT_UNROLL_BY_COUNT "llvm.loop.unroll.count"
 #define HINT_UNROLL_ONLY_FULLY "llvm.loop.unroll.runtime.disable"
 #define HINT_LEAVE_TO_DRIVER "llvm.loop.disable_nonforced"
+/* LLVM gives the first hint to each loop that it has unrolled. This mark tells those where it was asked for. */
+#define HINT_IS_FINAL "minicu.final"
 
 /* Gives a hint to the loop that `branch` closes. Only a count has a `value`. */
 void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMValueRef value);

@@ -106,13 +106,19 @@ static bool counts_upward(const Loop *loop) {
            (!LLVMIsAConstantInt(loop->step) || LLVMConstIntGetSExtValue(loop->step) > 0);
 }
 
-bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
+bool loop_is_one_block(LLVMBasicBlockRef block) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch))
+    return LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
+           (LLVMGetSuccessor(branch, 0) == block || LLVMGetSuccessor(branch, 1) == block);
+}
+
+bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
+    if (!loop_is_one_block(block))
         return false;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     bool is_negated = LLVMGetSuccessor(branch, 1) == block;
     LLVMValueRef test = LLVMIsAICmpInst(LLVMGetCondition(branch));
-    if (!test || (!is_negated && LLVMGetSuccessor(branch, 0) != block))
+    if (!test)
         return false;
 
     *loop =
@@ -124,7 +130,7 @@ bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
            find_counter(loop, tested) && counts_upward(loop);
 }
 
-static unsigned space_of(LLVMValueRef access) {
+unsigned loop_space_of(LLVMValueRef access) {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0)));
 }
 
@@ -140,7 +146,7 @@ bool loop_access_is_free(const Loop *loop, LLVMValueRef access) {
         bool writes = LLVMIsAStoreInst(other) || LLVMIsAAtomicRMWInst(other) || LLVMIsAAtomicCmpXchgInst(other);
         bool conflicts = writes || (LLVMIsALoadInst(other) && LLVMIsAStoreInst(access));
         if (other != access && conflicts &&
-            (space_of(other) == space_of(access) || space_of(other) == ADDRESS_GENERIC) &&
+            (loop_space_of(other) == loop_space_of(access) || loop_space_of(other) == ADDRESS_GENERIC) &&
             !(is_tagged(loop->g, access) && is_tagged(loop->g, other)))
             return false;
     }

@@ -30,6 +30,9 @@ typedef struct Loop {
     bool tests_increment;
 } Loop;
 
+/* Whether `block` ends by choosing between itself and another. */
+bool loop_is_one_block(LLVMBasicBlockRef block);
+
 /* False unless `block` is such a loop, and one that may be copied: it has no barrier and no call. */
 bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop);
 
@@ -46,6 +49,9 @@ bool loop_has_hint(Generator *g, LLVMValueRef branch, const char *name);
 
 /* NULL if `value` is from outside the loop, and so is the same in every turn. */
 Member *loop_member(const Loop *loop, LLVMValueRef value);
+
+/* The address space of a load, a store or an atomic. */
+unsigned loop_space_of(LLVMValueRef access);
 
 /* Whether a load or a store is likely to be free to change places with those of other turns: nothing else in the loop
  * writes its address space, or it has tags from twin.c. This is only a guess at what will pay; LLVM has the last word.

@@ -8,7 +8,9 @@
 
 #include "codegen/checks.h"
 #include "codegen/lower.h"
+#include "codegen/optimizer/block_size.h"
 #include "codegen/optimizer/inlining.h"
+#include "codegen/optimizer/loop.h"
 #include "codegen/optimizer/skip.h"
 #include "codegen/optimizer/subscript.h"
 #include "codegen/optimizer/twin.h"
@@ -35,12 +37,15 @@ static const char simplification[] =
 /* Local memory is so slow that it is worth much more code to be rid of an array. */
 static const char eager_unrolling[] = UNROLL_CONSTANT_COUNTS("O3") ",sroa";
 
+/* The driver merges loads from a tile into vectors, but only where their offsets are constants. */
+static const char tile_unrolling[] = UNROLL_CONSTANT_COUNTS("O3;full-unroll-max=32");
+
 static const char redundancy[] = "function(infer-address-spaces,gvn," COMBINE ",memcpyopt,dse,loop-mssa(licm),adce,"
                                  "div-rem-pairs,simplifycfg),globaldce";
 
-/* LLVM's unroller takes the inner loops that unroll.c has left: those with a branch in them. */
+/* LLVM's unroller takes the inner loops that unroll.c has left: those that step by 1, or have a branch in them. */
 static const char after_unrolling[] =
-    "function(sroa,loop-unroll<O2;no-partial;no-peeling;runtime>,early-cse," COMBINE ",simplifycfg)";
+    "function(sroa,loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE ",simplifycfg)";
 
 /* Whether a local array that would fit in registers is kept in memory by an index that is not a constant. */
 static bool indexes_small_array(Generator *g, LLVMValueRef function) {
@@ -60,12 +65,28 @@ static bool indexes_small_array(Generator *g, LLVMValueRef function) {
     return false;
 }
 
-static void split_skipping_loops(Generator *g) {
-    ValueVec changed = {0};
+/* Whether an inner loop loads several values from shared memory in each turn, as a product of two tiles does. */
+static bool loops_over_tiles(Generator *g, LLVMValueRef function) {
+    enum { FEWEST_LOADS = 4, MOST_LOADS = 12 }; // more already fill vectors within a turn, and need many registers
+    (void)g;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        size_t loads = 0;
+        for (LLVMValueRef load = LLVMGetFirstInstruction(block); load; load = LLVMGetNextInstruction(load))
+            loads += LLVMIsALoadInst(load) && loop_space_of(load) == ADDRESS_SHARED;
+        if (loads >= FEWEST_LOADS && loads <= MOST_LOADS && loop_is_one_block(block))
+            return true;
+    }
+    return false;
+}
+
+typedef bool (*FunctionTest)(Generator *g, LLVMValueRef function);
+
+static void run_where(Generator *g, FunctionTest test, const char *pipeline) {
+    ValueVec chosen = {0};
     for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        if (skips_split_loops(g, function))
-            VEC_PUSH(&g->c->arena, &changed, function);
-    target_run_function_passes(g, changed, "loop-mssa(licm)"); // a load such as x[i] is no longer under a condition
+        if (test(g, function))
+            VEC_PUSH(&g->c->arena, &chosen, function);
+    target_run_function_passes(g, chosen, pipeline);
 }
 
 static void unroll_run_time_counts(Generator *g) {
@@ -77,6 +98,8 @@ static void unroll_run_time_counts(Generator *g) {
     for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
         unroll_loops(g, function, g->options->optimization >= 3 && !value_map_get(&twins, function));
     target_run_passes(g, after_unrolling);
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
+        unroll_leave_rest_to_driver(g, function);
 }
 
 static void optimize(Generator *g) {
@@ -84,19 +107,16 @@ static void optimize(Generator *g) {
     for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
         subscripts_split(g, function);
     target_run_passes(g, simplification);
-
-    ValueVec with_arrays = {0};
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        if (indexes_small_array(g, function))
-            VEC_PUSH(&g->c->arena, &with_arrays, function);
-    target_run_function_passes(g, with_arrays, eager_unrolling);
-
+    run_where(g, indexes_small_array, eager_unrolling);
     target_run_passes(g, redundancy);
     if (g->options->optimization >= 2) {
-        split_skipping_loops(g);
+        run_where(g, skips_split_loops, "loop-mssa(licm)"); // a load such as x[i] is no longer under a condition
+        run_where(g, loops_over_tiles, tile_unrolling);
         unroll_run_time_counts(g);
     }
     copies_split_large(g);
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
+        block_size_read_first(g, function);
 }
 
 void passes_run(Generator *g) {

@@ -4,11 +4,11 @@
  *         while (they are not aligned) one turn;
  *         while (four turns are left) four turns, with vector accesses;
  *     }
- *     while (four turns are left) four turns;
+ *     while (four turns are left) four turns;           // only if its step is not 1
  *     while (a turn is left) one turn;
  *
- * LLVM's own unroller does less here. It needs a constant step, which a grid-stride loop lacks, and it forbids the
- * driver to unroll further, which the driver does well. Turns keep their order, so no result changes. */
+ * A loop that steps by 1 is left to LLVM's unroller, whose output the driver knows how to unroll further. That one
+ * cannot count the turns of a grid-stride loop without a division. Turns keep their order, so no result changes. */
 #include "codegen/optimizer/unroll.h"
 
 #include "codegen/optimizer/stream.h"
@@ -119,26 +119,40 @@ static void build_scalar_version(Loop *loop, Join join) {
     build_batches(loop, NULL, join);
 }
 
-static void build_last_turns(Loop *loop, Join join) {
+/* Whether a load could start before the turn before it has ended. */
+static bool has_free_load(Loop *loop) {
+    for (size_t i = loop->phi_count; i < loop->members.count; i++) {
+        LLVMValueRef load = LLVMIsALoadInst(loop->members.items[i].original);
+        if (load && loop_member(loop, LLVMGetOperand(load, 0)) && loop_access_is_free(loop, load))
+            return true;
+    }
+    return false;
+}
+
+/* What is left, a turn at a time. Gives the branch that closes this loop. */
+static LLVMValueRef build_rest(Loop *loop, Join join) {
     Generator *g = loop->g;
     build_enter_block(g, join.block);
-    continue_if(g, LLVMBuildLoad2(g->builder, g->i1, join.has_more, ""), "last.turns", loop->block);
+    continue_if(g, LLVMBuildLoad2(g->builder, g->i1, join.has_more, ""), "rest", loop->block);
     LLVMBasicBlockRef top = LLVMGetInsertBlock(g->builder);
     loop_load_variables(loop);
     loop_copy_turn(loop);
-    build_loop_hint(g, LLVMBuildCondBr(g->builder, loop_store_variables(loop), top, loop->block), HINT_NEVER_UNROLL,
-                    NULL);
+    return LLVMBuildCondBr(g->builder, loop_store_variables(loop), top, loop->block);
 }
 
-static void unroll(Loop *loop, bool uses_vectors) {
+static void unroll(Loop *loop, Streams *streams, bool has_batches) {
     Generator *g = loop->g;
-    Streams streams = uses_vectors ? streams_find(loop) : (Streams){0};
     loop_begin_replacement(loop);
     Join join = {build_new_block(g, "join"), build_temporary(g, g->i1, 1)};
-    if (streams.list.count > 0)
-        build_vector_version(loop, &streams, join);
-    build_scalar_version(loop, join);
-    build_last_turns(loop, join);
+    if (streams->list.count > 0)
+        build_vector_version(loop, streams, join);
+    if (has_batches) {
+        build_scalar_version(loop, join);
+        build_loop_hint(g, build_rest(loop, join), HINT_NEVER_UNROLL, NULL);
+    } else {
+        LLVMBuildStore(g->builder, build_integer(g->i1, true), join.has_more);
+        build_rest(loop, join);
+    }
     loop_end_replacement(loop);
 }
 
@@ -148,23 +162,23 @@ static bool can_be_batched(const Loop *loop) {
     return loop->tests_increment || (is_signed ? LLVMGetNSW(loop->increment) : LLVMGetNUW(loop->increment));
 }
 
-/* With a constant step, the turns at least share a test and their addresses. Without, a load must be able to move up.
- */
-static bool gains_from_batches(Loop *loop) {
-    for (size_t i = loop->phi_count; i < loop->members.count; i++) {
-        LLVMValueRef load = LLVMIsALoadInst(loop->members.items[i].original);
-        if (load && loop_member(loop, LLVMGetOperand(load, 0)) && loop_access_is_free(loop, load))
-            return true;
-    }
-    return LLVMIsAConstantInt(loop->step) != NULL;
-}
-
 void unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         Loop loop;
-        if (!loop_has_hint(g, branch, HINT_NEVER_UNROLL) && loop_recognize(g, block, &loop) && can_be_batched(&loop) &&
-            gains_from_batches(&loop))
-            unroll(&loop, uses_vectors);
+        if (loop_has_hint(g, branch, HINT_NEVER_UNROLL) || !loop_recognize(g, block, &loop) || !can_be_batched(&loop))
+            continue;
+        Streams streams = uses_vectors ? streams_find(&loop) : (Streams){0};
+        bool has_batches = loop.step != build_integer(LLVMTypeOf(loop.step), 1) && has_free_load(&loop);
+        if (has_batches || streams.list.count > 0)
+            unroll(&loop, &streams, has_batches);
+    }
+}
+
+void unroll_leave_rest_to_driver(Generator *g, LLVMValueRef function) {
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        if (loop_has_hint(g, branch, HINT_NEVER_UNROLL) && !loop_has_hint(g, branch, HINT_IS_FINAL))
+            build_loop_hint(g, branch, HINT_LEAVE_TO_DRIVER, NULL);
     }
 }

@@ -8,4 +8,7 @@
  * SROA must follow. */
 void unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors);
 
+/* After LLVM's unroller, which forbids the driver to unroll its loops further: lifts that ban. */
+void unroll_leave_rest_to_driver(Generator *g, LLVMValueRef function);
+
 #endif

@@ -76,7 +76,7 @@ def differs(compiler: str, path: Path) -> bool:
 
 
 def main() -> int:
-    inputs = {path.stem: path.read_text() for path in (Path(__file__).parent / "preprocessor").iterdir()}
+    inputs = {path.stem: path.read_text() for path in (Path(__file__).parent / "preprocessor").glob("[!.]*")}
     inputs["random_macros"] = "".join(random_macros(random.Random(seed)) for seed in range(300))
     inputs["random_conditions"] = "".join(random_condition(random.Random(seed)) for seed in range(1000))
     failures = 0

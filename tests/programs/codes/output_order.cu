@@ -4,7 +4,7 @@
 __global__ void say(int number) { printf("kernel %d\n", number); }
 
 #define AFTER_LAUNCH(call)                                                                                             \
-    say<<<1, 1>>>(__LINE__), usleep(5000), call, puts("after " #call), cudaDeviceSynchronize()
+    say<<<1, 1>>>(__LINE__), usleep(30000), call, puts("after " #call), cudaDeviceSynchronize()
 
 int main() {
     int host, *device, *more;
