@@ -9,7 +9,7 @@ set(codegen_sources
     access.c metadata.c
     # Speed
     optimizer/passes.c optimizer/block_size.c optimizer/inlining.c optimizer/twin.c optimizer/subscript.c
-    optimizer/loop.c optimizer/skip.c optimizer/stream.c optimizer/unroll.c)
+    optimizer/induction.c optimizer/loop.c optimizer/skip.c optimizer/stream.c optimizer/unroll.c)
 set(codegen_generated "")
 include(mathlib.cmake)
 

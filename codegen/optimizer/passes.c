@@ -9,6 +9,7 @@
 #include "codegen/checks.h"
 #include "codegen/lower.h"
 #include "codegen/optimizer/block_size.h"
+#include "codegen/optimizer/induction.h"
 #include "codegen/optimizer/inlining.h"
 #include "codegen/optimizer/loop.h"
 #include "codegen/optimizer/skip.h"
@@ -45,7 +46,7 @@ static const char redundancy[] = "function(infer-address-spaces,gvn," COMBINE ",
 
 /* LLVM's unroller takes the inner loops that unroll.c has left: those that step by 1, or have a branch in them. */
 static const char after_unrolling[] =
-    "function(sroa,loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE ",simplifycfg)";
+    "function(adce,loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE ",simplifycfg)";
 
 /* Whether a local array that would fit in registers is kept in memory by an index that is not a constant. */
 static bool indexes_small_array(Generator *g, LLVMValueRef function) {
@@ -95,8 +96,13 @@ static void unroll_run_time_counts(Generator *g) {
     for (size_t i = 0; i < g->program->functions.count; i++)
         if (g->twins[i])
             value_map_put(&g->c->arena, &twins, g->functions[i], g->twins[i]);
+    ValueVec changed = {0};
     for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        unroll_loops(g, function, g->options->optimization >= 3 && !value_map_get(&twins, function));
+        if (unroll_loops(g, function, g->options->optimization >= 3 && !value_map_get(&twins, function)))
+            VEC_PUSH(&g->c->arena, &changed, function);
+    target_run_function_passes(g, changed, "sroa," COMBINE);
+    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
+        inductions_reduce(g, function);
     target_run_passes(g, after_unrolling);
     for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
         unroll_leave_rest_to_driver(g, function);

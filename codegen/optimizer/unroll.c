@@ -80,6 +80,25 @@ static LLVMValueRef for_whole_warp(Generator *g, LLVMValueRef condition) {
     return build_intrinsic(g, "llvm.nvvm.vote.all.sync", g->i1, arguments, COUNT_OF(arguments));
 }
 
+/* Whether a value is made of parameters and constants alone. A wrong guess costs only time. */
+static bool is_from_parameters(LLVMValueRef value, unsigned depth) {
+    enum { DEEPEST_BOUND = 4 };
+    if (LLVMIsAConstantInt(value) || LLVMIsAArgument(value))
+        return true;
+    if (depth == DEEPEST_BOUND || !(LLVMIsABinaryOperator(value) || LLVMIsACastInst(value)))
+        return false;
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
+        if (!is_from_parameters(LLVMGetOperand(value, i), depth + 1))
+            return false;
+    return true;
+}
+
+/* Whether all threads run as many turns. */
+static bool has_one_count(const Loop *loop) {
+    return is_from_parameters(loop_member(loop, loop->counter)->initial, 0) && is_from_parameters(loop->bound, 0) &&
+           is_from_parameters(loop->step, 0);
+}
+
 static void build_aligning_turns(Loop *loop, Streams *streams) {
     Generator *g = loop->g;
     LLVMBasicBlockRef top = build_new_block(g, "align"), aligned = build_new_block(g, "aligned");
@@ -98,7 +117,8 @@ static void build_vector_version(Loop *loop, Streams *streams, Join join) {
     Generator *g = loop->g;
     LLVMBasicBlockRef scalars = build_new_block(g, "scalars");
     loop_load_variables(loop);
-    continue_if(g, for_whole_warp(g, has_turns_left(loop, FEWEST_TURNS_FOR_VECTORS)), "long", scalars);
+    LLVMValueRef is_long = has_turns_left(loop, FEWEST_TURNS_FOR_VECTORS);
+    continue_if(g, has_one_count(loop) ? is_long : for_whole_warp(g, is_long), "long", scalars);
     LLVMValueRef suits = streams_are_in_step(loop, streams);
     if (streams->has_other_accesses)
         suits = LLVMBuildAnd(g->builder, suits, LLVMBuildIsNull(g->builder, streams_phase(loop, streams), ""), "");
@@ -129,15 +149,20 @@ static bool has_free_load(Loop *loop) {
     return false;
 }
 
-/* What is left, a turn at a time. Gives the branch that closes this loop. */
-static LLVMValueRef build_rest(Loop *loop, Join join) {
-    Generator *g = loop->g;
-    build_enter_block(g, join.block);
-    continue_if(g, LLVMBuildLoad2(g->builder, g->i1, join.has_more, ""), "rest", loop->block);
-    LLVMBasicBlockRef top = LLVMGetInsertBlock(g->builder);
+/* A turn at a time, to the loop's end. Gives the branch that closes this loop. */
+static LLVMValueRef build_turns(Loop *loop) {
+    LLVMBasicBlockRef top = build_new_block(loop->g, "turns");
+    build_enter_block(loop->g, top);
     loop_load_variables(loop);
     loop_copy_turn(loop);
-    return LLVMBuildCondBr(g->builder, loop_store_variables(loop), top, loop->block);
+    return LLVMBuildCondBr(loop->g->builder, loop_store_variables(loop), top, loop->block);
+}
+
+static void build_last_turns(Loop *loop, Join join) {
+    Generator *g = loop->g;
+    build_enter_block(g, join.block);
+    continue_if(g, LLVMBuildLoad2(g->builder, g->i1, join.has_more, ""), "last.turns", loop->block);
+    build_loop_hint(g, build_turns(loop), HINT_NEVER_UNROLL, NULL);
 }
 
 static void unroll(Loop *loop, Streams *streams, bool has_batches) {
@@ -146,13 +171,11 @@ static void unroll(Loop *loop, Streams *streams, bool has_batches) {
     Join join = {build_new_block(g, "join"), build_temporary(g, g->i1, 1)};
     if (streams->list.count > 0)
         build_vector_version(loop, streams, join);
-    if (has_batches) {
+    if (has_batches)
         build_scalar_version(loop, join);
-        build_loop_hint(g, build_rest(loop, join), HINT_NEVER_UNROLL, NULL);
-    } else {
-        LLVMBuildStore(g->builder, build_integer(g->i1, true), join.has_more);
-        build_rest(loop, join);
-    }
+    else
+        build_turns(loop); // apart from the join, so that the driver still sees all lanes at the same turn
+    build_last_turns(loop, join);
     loop_end_replacement(loop);
 }
 
@@ -162,7 +185,8 @@ static bool can_be_batched(const Loop *loop) {
     return loop->tests_increment || (is_signed ? LLVMGetNSW(loop->increment) : LLVMGetNUW(loop->increment));
 }
 
-void unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
+bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
+    bool has_changed = false;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         Loop loop;
@@ -170,9 +194,12 @@ void unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
             continue;
         Streams streams = uses_vectors ? streams_find(&loop) : (Streams){0};
         bool has_batches = loop.step != build_integer(LLVMTypeOf(loop.step), 1) && has_free_load(&loop);
-        if (has_batches || streams.list.count > 0)
+        if (has_batches || streams.list.count > 0) {
             unroll(&loop, &streams, has_batches);
+            has_changed = true;
+        }
     }
+    return has_changed;
 }
 
 void unroll_leave_rest_to_driver(Generator *g, LLVMValueRef function) {

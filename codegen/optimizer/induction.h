@@ -1,0 +1,10 @@
+/* Strength reduction: an address that moves steadily through a loop becomes a pointer that steps. */
+#ifndef MINICU_CODEGEN_OPTIMIZER_INDUCTION_H
+#define MINICU_CODEGEN_OPTIMIZER_INDUCTION_H
+
+#include "codegen/generator.h"
+
+/* Rewrites the accesses to global memory of each loop of one basic block. It leaves dead code behind. */
+void inductions_reduce(Generator *g, LLVMValueRef function);
+
+#endif
