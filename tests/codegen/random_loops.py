@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Random inner loops over buffers that may overlap, at -O2 and -O3, against what Python computes for them.
 
-It aims at what is minicu's own in the optimiser: unrolling, vector accesses, split subscripts, skipped turns and
-no-alias twins.
+It aims at what is minicu's own in the optimiser: unrolling, vector accesses, split subscripts, stepping pointers,
+skipped turns and no-alias twins.
 Usage: random_loops.py [FIRST_SEED [COUNT]]
 """
 
@@ -25,18 +25,20 @@ Buffers = dict[str, list[int]]
 
 @dataclass
 class Access:
-    """buffer[MIDDLE + sign * k + offset + shift], where `shift` is an argument of the kernel."""
+    """buffer[MIDDLE + sign * k * stride + offset + shift], where `stride` and `shift` are arguments of the kernel."""
 
     buffer: str
     sign: int
     offset: int
+    is_strided: bool
     is_shifted: bool
 
     def source(self) -> str:
-        return f"{self.buffer}[{MIDDLE + self.offset} {'+-'[self.sign < 0]} k{' + shift' * self.is_shifted}]"
+        turn = f"k{' * stride' * self.is_strided}{' + shift' * self.is_shifted}"
+        return f"{self.buffer}[{MIDDLE + self.offset} {'+-'[self.sign < 0]} {turn}]"
 
-    def index(self, k: int, shift: int) -> int:
-        return MIDDLE + self.sign * k + self.offset + shift * self.is_shifted
+    def index(self, k: int, stride: int, shift: int) -> int:
+        return MIDDLE + self.sign * k * (stride if self.is_strided else 1) + self.offset + shift * self.is_shifted
 
 
 @dataclass
@@ -56,21 +58,22 @@ class Loop:
             body += f"{'if (hash & 4) ' * self.has_branch}{self.write.source()} += hash;"
         return f"    for ({self.counter_type} k = start; k {self.comparison} end; k += {self.step}) {{ {body} }}\n"
 
-    def run(self, buffers: Buffers, state: int, start: int, end: int, step: int, shift: int, skipped: int) -> int:
+    def run(self, buffers: Buffers, state: int, *, start: int, end: int, step: int, stride: int, shift: int,
+            skipped: int) -> int:
         for k in range(start, end + COMPARISONS[self.comparison], step if self.step == "step" else int(self.step)):
             if self.skips and k == skipped:
                 continue
             for read in self.reads:
-                state = (state * 31 + buffers[read.buffer][read.index(k, shift)]) % 2**32
+                state = (state * 31 + buffers[read.buffer][read.index(k, stride, shift)]) % 2**32
             if self.write and (state & 4 or not self.has_branch):
-                buffer, index = buffers[self.write.buffer], self.write.index(k, shift)
+                buffer, index = buffers[self.write.buffer], self.write.index(k, stride, shift)
                 buffer[index] = (buffer[index] + state) % 2**32
         return state
 
 
 def random_access(rng: random.Random, buffers: str) -> Access:
     sign, offset = rng.choice((1, 1, 1, 1, 1, -1)), rng.choice((0, 0, 0, 4, 1, -1))
-    return Access(rng.choice(buffers), sign, offset, is_shifted=rng.random() < 0.3)
+    return Access(rng.choice(buffers), sign, offset, is_strided=rng.random() < 0.15, is_shifted=rng.random() < 0.3)
 
 
 def random_loop(rng: random.Random) -> Loop:
@@ -89,7 +92,7 @@ def random_loop(rng: random.Random) -> Loop:
 def kernel_source(loops: list[Loop]) -> str:
     return (
         "__global__ void loops(const unsigned *a, unsigned *b, unsigned *c,\n"
-        "                      int start, int end, int step, int shift, int skipped) {\n"
+        "                      int start, int end, int step, int stride, int shift, int skipped) {\n"
         "    unsigned hash = 1;\n" + "".join(loop.source() for loop in loops) + "    c[0] = hash;\n}\n"
     )
 
@@ -99,7 +102,7 @@ def launch_flags(rng: random.Random, loops: list[Loop]) -> list[str]:
     start = rng.choice((0, 0, 1, 2, 3))
     end = start + rng.randint(0, rng.choice((20, 110)))
     scalars = {"start": start, "end": end, "step": rng.randint(1, 3), "shift": rng.choice((0, 0, 1, 4))}
-    scalars["skipped"] = rng.randint(-2, end + 2)
+    scalars |= {"stride": rng.randint(-1, 1) * (110 // (end + 1) or 1), "skipped": rng.randint(-2, end + 2)}
     buffers: Buffers = {name: [rng.randrange(1000) for _ in range(SIZE)] for name in "abc"}
     specs = {name: ",".join(map(str, values)) for name, values in buffers.items()}
     if rng.random() < 0.3:
