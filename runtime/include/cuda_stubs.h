@@ -50,6 +50,14 @@ void __minicu_end_launch(void);
 extern const struct __minicu_image __minicu_this_image __asm__("__minicu_this_image")
     __attribute__((visibility("hidden")));
 }
+
+/* A parameter's type as its function's type has it. In a template, GCC fails to drop the __restrict__ by itself. */
+template <class T> struct __minicu_parameter {
+    typedef T type;
+};
+template <class T> struct __minicu_parameter<T *__restrict__> : __minicu_parameter<T *> {};
+template <class T> struct __minicu_parameter<T *const __restrict__> : __minicu_parameter<T *> {};
+template <class T> struct __minicu_parameter<T *volatile __restrict__> : __minicu_parameter<T *> {};
 #endif
 
 #endif

@@ -54,7 +54,7 @@ static const char *stub_body(Rewrite *r, const Declaration *kernel, HostRange li
     for (size_t i = 0; i < parameters.count; i++) {
         DeclaredName declared = declarator_name(unit, parameters.items[i], false);
         const char *name = name_parameter(unit, declared);
-        text_printf(&types, "%sdecltype(%s)", i ? ", " : "", name);
+        text_printf(&types, "%stypename __minicu_parameter<decltype(%s)>::type", i ? ", " : "", name);
         if (tokens_is(unit, declared.at - 1, "&") || tokens_is(unit, declared.at - 2, "&")) { // travels as a pointer
             text_printf(&body, "auto *__minicu_address_%zu = &%s; ", i, name);
             name = arena_printf(arena, "__minicu_address_%zu", i);

@@ -26,6 +26,9 @@ template <Op O, bool Negate, Plain P, int Offset, char C> static __global__ void
 }
 template <class F> __global__ void apply(int *out, F f) { *out = f(21); }
 template <size_t N> __global__ void row_length(int *out, float (*rows)[N]) { *out = sizeof *rows / sizeof(float); }
+template <typename T> __global__ void unaliased(int *const __restrict__ out, const T *__restrict__ in) {
+    *out = in ? 0 : sizeof(T);
+}
 template <int N> __global__ void never_used(int *out) { *out = N; }
 
 int *out;
@@ -48,4 +51,5 @@ int main() {
     compute<Op::Subtract, true, Second, -100, 'a'><<<1, 1>>>(out), show("values");
     apply<<<1, 1>>>(out, Twice{}), show("functor");
     row_length<<<1, 1>>>(out, (float(*)[12])nullptr), show("array");
+    unaliased<double><<<1, 1>>>(out, nullptr), show("restrict");
 }
