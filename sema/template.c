@@ -255,11 +255,12 @@ void template_define_instance(Sema *s, Function *instance) {
 
 /* ---- Naming an instance by its declaration ---- */
 
-static Function *instance_like(Sema *s, Template *pattern, TemplateArgumentVec given, const Function *wanted) {
+/* `*problem` is set only if the arguments are all known, and the signature cannot be made from them. */
+static Function *instance_like(Sema *s, Template *pattern, TemplateArgumentVec given, const Function *wanted,
+                               const char **problem) {
     Deduction deduction = deduce_start(s, pattern, given);
     deduce_from_type(&deduction, pattern->prototype->type, wanted->type);
-    const char *problem = deduction.problem;
-    Function *instance = problem ? NULL : complete(s, pattern, deduction.arguments, &problem);
+    Function *instance = deduction.problem ? NULL : complete(s, pattern, deduction.arguments, problem);
     return instance && function_same_signature(instance, wanted) ? instance : NULL;
 }
 
@@ -271,18 +272,22 @@ static Function *find_declared_instance(Sema *s, const AstDecl *decl, Function *
     if (!*described || !template_check_arguments(s, declared.part, &given))
         return NULL;
     SymbolVec found = lookup_within(s, declared.home, (*described)->name);
+    for (size_t i = 0; i < declared.type->parameters.count; i++)
+        if (type_is_poison(declared.type->parameters.items[i]))
+            return NULL;
     Function *best = NULL;
+    const char *problem = NULL;
     for (size_t i = 0; i < found.count; i++) {
         if (lookup_report_unusable(s, found.items[i], declared.span))
             return NULL;
         Template *pattern = found.items[i]->kind == SYMBOL_TEMPLATE ? found.items[i]->pattern : NULL;
-        Function *instance = pattern ? instance_like(s, pattern, given, *described) : NULL;
+        Function *instance = pattern ? instance_like(s, pattern, given, *described, &problem) : NULL;
         if (instance && (!best || deduce_is_more_special(s, pattern, best->source->pattern)))
             best = instance;
     }
     if (!best)
-        sema_error(s, declared.span, "no template named '%s' has an instance that takes (%s)", declared.name,
-                   type_spell_parameters(s->c, declared.type));
+        sema_error(s, declared.span, "no template named '%s' has an instance that takes (%s)%s%s", declared.name,
+                   type_spell_parameters(s->c, declared.type), problem ? ": " : "", problem ? problem : "");
     return best;
 }
 

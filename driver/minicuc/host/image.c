@@ -46,16 +46,42 @@ Stubs image_read_stubs(const Rewrite *rewrite, const char *assembly) {
     return stubs;
 }
 
-static void add_demangled(Text *out, const char *symbol) {
+static const char *demangle(Arena *arena, const char *symbol) {
     static const char anonymous[] = "(anonymous namespace)::";
+    Text text = {.arena = arena};
     char *signature = __cxa_demangle(symbol + (strncmp(symbol, "__Z", 3) == 0), NULL, NULL, NULL); // Mach-O adds a _
     for (const char *c = signature ? signature : symbol; *c;) {
         if (strncmp(c, anonymous, strlen(anonymous)) == 0)
             c += strlen(anonymous);
         else
-            text_add_char(out, *c++);
+            text_add_char(&text, *c++);
     }
     free(signature);
+    return text_string(&text);
+}
+
+/* A function as a template argument is demangled with its type: `&(int add<int>(int, int))`. Given what follows the
+ * `&(`, this adds the name alone, and returns what follows the argument. */
+static const char *add_function_name(Text *out, const char *declaration) {
+    const char *name = declaration, *parameters = NULL, *c = declaration;
+    for (int depth = 0; *c && depth >= 0; c++) {
+        if (depth == 0 && *c == ' ')
+            name = c + 1;
+        if (depth == 0 && *c == '(')
+            parameters = c;
+        depth += (*c == '(' || *c == '<') - (*c == ')' || *c == '>');
+    }
+    text_printf(out, "&%.*s", parameters && parameters > name ? (int)(parameters - name) : 0, name);
+    return c;
+}
+
+static void add_as_source(Text *out, const char *signature) {
+    for (const char *c = signature; *c;) {
+        if (c > signature && (c[-1] == '<' || c[-1] == ' ') && strncmp(c, "&(", 2) == 0)
+            c = add_function_name(out, c + 2);
+        else
+            text_add_char(out, *c++);
+    }
 }
 
 const char *image_instantiations(Arena *arena, const Stubs *stubs) {
@@ -65,7 +91,7 @@ const char *image_instantiations(Arena *arena, const Stubs *stubs) {
         if (!kernel->is_template)
             continue;
         text_printf(&text, "#line %u %s\ntemplate __global__ ", kernel->place->line, kernel->place->file->quoted);
-        add_demangled(&text, stubs->items[i].symbol);
+        add_as_source(&text, demangle(arena, stubs->items[i].symbol));
         text_add(&text, ";\n");
     }
     return text_string(&text);

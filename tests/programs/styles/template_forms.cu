@@ -29,6 +29,9 @@ template <size_t N> __global__ void row_length(int *out, float (*rows)[N]) { *ou
 template <typename T> __global__ void unaliased(int *const __restrict__ out, const T *__restrict__ in) {
     *out = in ? 0 : sizeof(T);
 }
+template <typename T> __device__ T larger(T a, T b) { return a > b ? a : b; }
+static __device__ int difference(int a, int b) { return a - b; }
+template <int (*Combine)(int, int), int B> __global__ void combine(int *out) { *out = Combine(7, B); }
 template <int N> __global__ void never_used(int *out) { *out = N; }
 
 int *out;
@@ -52,4 +55,6 @@ int main() {
     apply<<<1, 1>>>(out, Twice{}), show("functor");
     row_length<<<1, 1>>>(out, (float(*)[12])nullptr), show("array");
     unaliased<double><<<1, 1>>>(out, nullptr), show("restrict");
+    combine<larger<int>, 9><<<1, 1>>>(out), show("function template");
+    combine<difference, 9><<<1, 1>>>(out), show("function");
 }
