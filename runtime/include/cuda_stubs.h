@@ -58,6 +58,8 @@ template <class T> struct __minicu_parameter {
 template <class T> struct __minicu_parameter<T *__restrict__> : __minicu_parameter<T *> {};
 template <class T> struct __minicu_parameter<T *const __restrict__> : __minicu_parameter<T *> {};
 template <class T> struct __minicu_parameter<T *volatile __restrict__> : __minicu_parameter<T *> {};
+template <class T> struct __minicu_parameter<T *const volatile __restrict__> : __minicu_parameter<T *> {};
+template <class T> struct __minicu_parameter<T &__restrict__> : __minicu_parameter<T &> {};
 #endif
 
 #endif

@@ -75,12 +75,18 @@ static const char *add_function_name(Text *out, const char *declaration) {
     return c;
 }
 
+/* Turns the demangler's notation into C++. */
 static void add_as_source(Text *out, const char *signature) {
+    static const char qualifier[] = " restrict";
     for (const char *c = signature; *c;) {
-        if (c > signature && (c[-1] == '<' || c[-1] == ' ') && strncmp(c, "&(", 2) == 0)
+        if (c > signature && (c[-1] == '<' || c[-1] == ' ') && strncmp(c, "&(", 2) == 0) {
             c = add_function_name(out, c + 2);
-        else
+        } else if (strncmp(c, qualifier, strlen(qualifier)) == 0 && strchr("*&,)> ", c[strlen(qualifier)])) {
+            text_add(out, " __restrict__");
+            c += strlen(qualifier);
+        } else {
             text_add_char(out, *c++);
+        }
     }
 }
 

@@ -26,7 +26,7 @@ template <Op O, bool Negate, Plain P, int Offset, char C> static __global__ void
 }
 template <class F> __global__ void apply(int *out, F f) { *out = f(21); }
 template <size_t N> __global__ void row_length(int *out, float (*rows)[N]) { *out = sizeof *rows / sizeof(float); }
-template <typename T> __global__ void unaliased(int *const __restrict__ out, const T *__restrict__ in) {
+template <typename T> __global__ void unaliased(int *const __restrict__ out, T *__restrict__ *__restrict__ in) {
     *out = in ? 0 : sizeof(T);
 }
 template <typename T> __device__ T larger(T a, T b) { return a > b ? a : b; }
