@@ -87,8 +87,12 @@ bool rows_next(Rows *r) {
     return r->starts.count > 0;
 }
 
+static const char *skip_marks(const char *text) {
+    return text + strspn(text, " \t\"',;(+-.");
+}
+
 bool rows_starts_as_number(const char *text) {
-    text += strspn(text, " \t\"',;(+-.");
+    text = skip_marks(text);
     return (*text >= '0' && *text <= '9') || strncmp(text, "\xE2\x88\x92", 3) == 0 || narrow_form(text);
 }
 
@@ -97,7 +101,7 @@ bool rows_starts_as_number(const char *text) {
 static bool starts_as_value(const char *line) {
     static const char *const words[] = {"nan", "inf", "true", "false"};
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strncasecmp(line, words[i], strlen(words[i])) == 0)
+        if (strncasecmp(skip_marks(line), words[i], strlen(words[i])) == 0)
             return true;
     return rows_starts_as_number(line);
 }

@@ -114,6 +114,8 @@ class Data(Case):
         self.launch("keep", "--arg", "f=@" + self.write("t.csv", "about 1\n2\n"), says="after line 1")
         self.reads("t.txt", "1 2 3\n4 5\n", "1,2,3,4,5")
         self.reads("t.txt", "value\nNaN\n-Infinity\n", "nan,-inf")
+        self.reads("t.csv", "-inf,0\n-inf,-inf\n", "-inf,0,-inf,-inf")
+        self.reads("t.csv", ' "nan","1"\n', "nan,1")
         self.reads("t.txt", "1.000000000000000000e+00\n007\n", "1,7", "i")
 
     def test_tables_that_are_refused(self) -> None:
