@@ -36,7 +36,7 @@ def digests(output: str) -> Digests:
 def on_host(options: argparse.Namespace, seeds: list[int], folder: Path) -> Digests:
     """The sanitizer is what shows that the generator keeps its promise of no undefined behaviour."""
     alone = [seed for seed in seeds if not kernels.communicates(seed)]
-    runs = "".join(f'run("k{seed}", seed{seed}::k{seed});\n' for seed in alone)
+    runs = "".join(f'run("k{seed}", of_seed{seed}::k{seed});\n' for seed in alone)
     (folder / "host.cpp").write_text(f'#include "host.hpp"\n{kernels.source(alone)}int main() {{\n{runs}}}\n')
     checks = ["-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"] if options.sanitize else []
     # Without -frounding-math, GCC 12 turns 0.0 - i into -(double)i, which is -0.0 where the true result is +0.0.

@@ -286,7 +286,7 @@ class Kernel:
     def source(self) -> str:
         table = Place("table", Array(INT, 8), writable=False)
         numbers = ", ".join(str(self.rng.randint(-999, 999)) for _ in range(8))
-        self.emit(f"namespace seed{self.seed} {{", f"{self.rng.choice(['__constant__', '__device__'])} int table[8] = {{{numbers}}};")
+        self.emit(f"namespace of_seed{self.seed} {{", f"{self.rng.choice(['__constant__', '__device__'])} int table[8] = {{{numbers}}};")
         self.e.places.append(table)
         for _ in range(self.rng.randint(1, 2)):
             self.define_struct()
