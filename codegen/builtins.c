@@ -128,7 +128,13 @@ static LLVMAtomicRMWBinOp atomic_operation(const char *name) {
 
 /* CUDA's atomics order nothing but themselves, which LLVM calls monotonic. */
 static LLVMValueRef lower_atomic(Generator *g, const Call *call) {
-    return LLVMBuildAtomicRMW(g->builder, atomic_operation(call->row->target), call->arguments[0], call->arguments[1],
+    LLVMAtomicRMWBinOp operation = atomic_operation(call->row->target);
+    // Older LLVMs would make these two a loop that starts with a plain load.
+    if (LLVM_VERSION_MAJOR < 21 && operation == LLVMAtomicRMWBinOpUIncWrap)
+        return build_intrinsic(g, "llvm.nvvm.atomic.load.inc.32.p0", g->i32, call->arguments, call->count);
+    if (LLVM_VERSION_MAJOR < 21 && operation == LLVMAtomicRMWBinOpUDecWrap)
+        return build_intrinsic(g, "llvm.nvvm.atomic.load.dec.32.p0", g->i32, call->arguments, call->count);
+    return LLVMBuildAtomicRMW(g->builder, operation, call->arguments[0], call->arguments[1],
                               LLVMAtomicOrderingMonotonic, false);
 }
 

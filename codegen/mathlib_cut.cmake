@@ -2,15 +2,17 @@
 
 file(READ ${TABLE} table)
 string(REGEX MATCHALL "_Z[0-9]+[a-z0-9_]+" names "${table}")
+list(TRANSFORM names PREPEND --func= OUTPUT_VARIABLE wanted)
 list(JOIN names "," names)
-execute_process(COMMAND ${OPT} -passes=internalize,globaldce -internalize-public-api-list=${names} -S ${LIBCLC}
+execute_process(COMMAND ${EXTRACT} --recursive --keep-const-init ${wanted} ${LIBCLC}
+                COMMAND ${OPT} -passes=internalize,globaldce -internalize-public-api-list=${names} -S
                 OUTPUT_VARIABLE module COMMAND_ERROR_IS_FATAL ANY)
 
 # Tables go to global memory: in constant memory they would count against the program's 64 KiB, and lanes that read
 # different entries would take turns.
 string(REPLACE "addrspace(4)" "addrspace(1)" module "${module}")
 # The linker copies a function of this linkage only if it is called.
-string(REGEX REPLACE "\ndefine (dso_local |hidden |linkonce_odr )*" "\ndefine linkonce_odr " module "${module}")
+string(REGEX REPLACE "\ndefine (dso_local |hidden |weak_odr )*" "\ndefine linkonce_odr " module "${module}")
 string(REPLACE "define linkonce_odr internal" "define internal" module "${module}")
 # The target and the module's flags are the program's to choose.
 string(REGEX REPLACE " \"(target-cpu|target-features|frame-pointer)\"=\"[^\"]*\"" "" module "${module}")

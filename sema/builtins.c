@@ -27,6 +27,14 @@
         ROW(INTRINSIC, name "_rd", "llvm.nvvm." operation ".rm" suffix, __VA_ARGS__)                                   \
     }
 
+/* Likewise, from an integer. These are not intrinsics, as LLVM 19 takes those for _rz to round to nearest. */
+#define ROUNDED_INTEGER(name, types, ...)                                                                              \
+    {ROW(PTX, name "_rn", "cvt.rn." types " $0, $1;", __VA_ARGS__)},                                                   \
+        {ROW(PTX, name "_rz", "cvt.rz." types " $0, $1;", __VA_ARGS__)},                                               \
+        {ROW(PTX, name "_ru", "cvt.rp." types " $0, $1;", __VA_ARGS__)}, {                                             \
+        ROW(PTX, name "_rd", "cvt.rm." types " $0, $1;", __VA_ARGS__)                                                  \
+    }
+
 #define ATOMIC(name, operation, type) ROW(ATOMIC, name, operation, type, PTR, type), .access = {BUILTIN_UPDATES}
 
 #define TEXTURE(name, shape, ...)                                                                                      \
@@ -155,12 +163,12 @@ static const Builtin builtins[] = {
     ROUNDED("__double2ll", "d2ll", "", I64, F64),
     ROUNDED("__double2ull", "d2ull", "", U64, F64),
     ROUNDED("__double2float", "d2f", "", F32, F64),
-    ROUNDED("__int2float", "i2f", "", F32, I32),
-    ROUNDED("__uint2float", "ui2f", "", F32, U32),
-    ROUNDED("__ll2float", "ll2f", "", F32, I64),
-    ROUNDED("__ull2float", "ull2f", "", F32, U64),
-    ROUNDED("__ll2double", "ll2d", "", F64, I64),
-    ROUNDED("__ull2double", "ull2d", "", F64, U64),
+    ROUNDED_INTEGER("__int2float", "f32.s32", F32, I32),
+    ROUNDED_INTEGER("__uint2float", "f32.u32", F32, U32),
+    ROUNDED_INTEGER("__ll2float", "f32.s64", F32, I64),
+    ROUNDED_INTEGER("__ull2float", "f32.u64", F32, U64),
+    ROUNDED_INTEGER("__ll2double", "f64.s64", F64, I64),
+    ROUNDED_INTEGER("__ull2double", "f64.u64", F64, U64),
 
     // Arithmetic with a rounding mode, which is never fused
     ROUNDED("__fadd", "add", ".f", F32, F32, F32),
