@@ -11,6 +11,9 @@ execute_process(COMMAND ${EXTRACT} --recursive --keep-const-init ${wanted} ${LIB
 # Tables go to global memory: in constant memory they would count against the program's 64 KiB, and lanes that read
 # different entries would take turns.
 string(REPLACE "addrspace(4)" "addrspace(1)" module "${module}")
+# libclc 19 reads its 158 bytes of 2/pi as ten aligned vectors of 16.
+string(REGEX REPLACE "(\n@PIBITS_TBL = [^[]*)\\[158 x i8\\] (c\"[^\"]*)\", align 1" "\\1[160 x i8] \\2\\\\00\\\\00\", align 16"
+       module "${module}")
 # The linker copies a function of this linkage only if it is called.
 string(REGEX REPLACE "\ndefine (dso_local |hidden |weak_odr )*" "\ndefine linkonce_odr " module "${module}")
 string(REPLACE "define linkonce_odr internal" "define internal" module "${module}")

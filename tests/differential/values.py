@@ -58,6 +58,7 @@ class Value:
     text: str
     type: Scalar
     bits: int  # of an integer: its magnitude is at most 2 ** bits
+    is_bit_field: bool = False
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ class Expressions:
 
     def read(self, place: Place) -> Value:
         if isinstance(place.type, BitField):  # narrower than an int, so it promotes to one
-            return Value(place.text, INT, place.type.width)
+            return Value(place.text, INT, place.type.width, is_bit_field=True)
         return whole(place.text, place.type)
 
     def integer(self, depth: int) -> Value:
@@ -228,7 +229,9 @@ class Expressions:
 
     def choice(self, depth: int) -> Value:
         a, b = self.any(depth), self.any(depth)
-        text = f"({self.condition(depth).text} ? {a.text} : {b.text})"
+        # Here GCC leaves an unsigned bit-field unsigned, where nvcc and Clang promote it to int.
+        yes, no = ("+" * arm.is_bit_field + arm.text for arm in (a, b))
+        text = f"({self.condition(depth).text} ? {yes} : {no})"
         return bounded(text, common(a.type, b.type), max(a.bits, b.bits))
 
     def call(self, depth: int) -> Value:
