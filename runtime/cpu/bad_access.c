@@ -151,9 +151,10 @@ static void word_global(Wording *w, uint64_t address) {
     bool is_from_parameter = parameter && cpu_distance(value, address) < NEAR && !allocation_at(context, value) &&
                              cpu_distance(value, address) < distance_from(nearest, address);
     bool is_reserved = is_in(&space->global, address) || is_in(&space->constant, address);
+    bool is_near_null = cpu_distance(address, 0) < NEAR && !is_reserved; // an emulator may reserve low addresses
 
     uint64_t wrapped_size;
-    if (cpu_distance(address, 0) < NEAR && !(is_from_parameter && value && parameter->type)) {
+    if (is_near_null && !(is_from_parameter && value && parameter->type)) {
         word_pointer(w, is_from_parameter && value == 0 ? parameter : NULL, 0, address);
     } else if (is_from_parameter && !is_reserved) {
         word_pointer(w, parameter, value, address);
