@@ -66,6 +66,15 @@ static void forget(MinicuContext *context, Allocation *allocation) {
         VEC_PUSH(&context->arena, &context->allocations.spare, allocation);
 }
 
+static void forget_oldest_freed(MinicuContext *context) {
+    AllocationTable *table = &context->allocations;
+    Allocation *oldest = table->freed[table->oldest_freed];
+    table->oldest_freed = (table->oldest_freed + 1) % MAX_FREED_REMEMBERED;
+    table->freed_count--;
+    table->freed_bytes -= oldest->size;
+    forget(context, oldest);
+}
+
 static void list(MinicuContext *context, Allocation *allocation) {
     AllocationTable *table = &context->allocations;
     for (size_t stale; (stale = last_overlapping(table, allocation->address, allocation->size)) != SIZE_MAX;)
@@ -94,6 +103,12 @@ static MinicuStatus allocate_and_list(Allocation *allocation) {
     MinicuDevice *device = allocation->device;
     MinicuContext *context = device->context;
     MinicuStatus status = device->ops->allocate(device, allocation);
+    // Under `ulimit -v`, the CPU device has few addresses, and those of freed allocations may be needed again.
+    if (status == MINICU_ERROR_OUT_OF_MEMORY && device->info.kind == MINICU_DEVICE_CPU) {
+        while (context->allocations.freed_count > 0)
+            forget_oldest_freed(context);
+        status = device->ops->allocate(device, allocation);
+    }
     if (status != MINICU_OK) {
         forget(context, allocation);
         return status;
@@ -160,13 +175,8 @@ static void remember_freed(MinicuContext *context, Allocation *allocation) {
     AllocationTable *table = &context->allocations;
     if (!table->freed)
         table->freed = arena_alloc_array(&context->arena, MAX_FREED_REMEMBERED, sizeof *table->freed);
-    while (table->freed_count == MAX_FREED_REMEMBERED || table->freed_bytes > MAX_FREED_BYTES) {
-        Allocation *oldest = table->freed[table->oldest_freed];
-        table->oldest_freed = (table->oldest_freed + 1) % MAX_FREED_REMEMBERED;
-        table->freed_count--;
-        table->freed_bytes -= oldest->size;
-        forget(context, oldest);
-    }
+    while (table->freed_count == MAX_FREED_REMEMBERED || table->freed_bytes > MAX_FREED_BYTES)
+        forget_oldest_freed(context);
     table->freed[(table->oldest_freed + table->freed_count++) % MAX_FREED_REMEMBERED] = allocation;
     table->freed_bytes += allocation->size;
 }
