@@ -196,6 +196,24 @@ LLVMValueRef next_instruction(LLVMValueRef instruction) {
     return block ? LLVMGetFirstInstruction(block) : NULL;
 }
 
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
+    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+    while (LLVMIsAPHINode(instruction))
+        instruction = LLVMGetNextInstruction(instruction);
+    return instruction;
+}
+
+LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (LLVMGetIncomingBlock(phi, i) == block)
+            return LLVMGetIncomingValue(phi, i);
+    return NULL;
+}
+
+bool is_in_block(LLVMValueRef value, LLVMBasicBlockRef block) {
+    return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
+}
+
 static const char *key_of(const LLVMValueRef *value) {
     return (const char *)value;
 }

@@ -151,6 +151,10 @@ void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMVa
 LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
 
+LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
+LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block); // NULL if `block` does not lead to `phi`
+bool is_in_block(LLVMValueRef value, LLVMBasicBlockRef block);
+
 /* Maps whose keys are LLVM values. */
 void *value_map_get(const Map *map, LLVMValueRef value);
 void value_map_put(Arena *arena, Map *map, LLVMValueRef value, void *data);

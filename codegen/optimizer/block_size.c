@@ -16,9 +16,7 @@ void block_size_read_first(Generator *g, LLVMValueRef function) {
         next = next_instruction(read);
         if (!reads_block_size(read))
             continue;
-        LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetInstructionParent(read));
-        while (LLVMIsAPHINode(first))
-            first = LLVMGetNextInstruction(first);
+        LLVMValueRef first = first_after_phis(LLVMGetInstructionParent(read));
         if (first == read)
             continue;
         LLVMPositionBuilderBefore(g->builder, first);

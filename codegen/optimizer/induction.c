@@ -23,11 +23,7 @@ typedef struct Induction {
 typedef enum Widening { WIDE_ALREADY, WIDEN_SIGNED, WIDEN_UNSIGNED } Widening;
 
 static bool varies(const Induction *loop, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == loop->block;
-}
-
-static LLVMValueRef incoming(LLVMValueRef phi, LLVMBasicBlockRef from) {
-    return LLVMGetIncomingValue(phi, LLVMGetIncomingBlock(phi, 0) == from ? 0 : 1);
+    return is_in_block(value, loop->block);
 }
 
 static bool survives(LLVMValueRef arithmetic, Widening widening) {
@@ -40,14 +36,9 @@ static LLVMValueRef widen(Generator *g, LLVMValueRef value, Widening widening) {
 
 static LLVMValueRef stride_of(const Induction *loop, LLVMValueRef value, Widening widening, unsigned depth);
 
-/* `k = phi(start, k + step)` */
 static LLVMValueRef stride_of_phi(const Induction *loop, LLVMValueRef phi, Widening widening) {
-    LLVMValueRef next = incoming(phi, loop->block);
-    if (!varies(loop, next) || LLVMGetInstructionOpcode(next) != LLVMAdd || !survives(next, widening))
-        return NULL;
-    unsigned own = LLVMGetOperand(next, 0) == phi ? 0 : 1;
-    LLVMValueRef step = LLVMGetOperand(next, 1 - own);
-    return LLVMGetOperand(next, own) == phi && !varies(loop, step) ? widen(loop->g, step, widening) : NULL;
+    LLVMValueRef step = loop_step_of(phi);
+    return step && survives(incoming_from(phi, loop->block), widening) ? widen(loop->g, step, widening) : NULL;
 }
 
 static LLVMValueRef stride_of_sum(const Induction *loop, LLVMValueRef sum, Widening widening, unsigned depth) {
@@ -113,7 +104,7 @@ static LLVMValueRef first_value(const Induction *loop, LLVMValueRef value) {
     if (!varies(loop, value))
         return value;
     if (LLVMIsAPHINode(value))
-        return incoming(value, loop->before);
+        return incoming_from(value, loop->before);
     LLVMValueRef copy = LLVMInstructionClone(value);
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
         LLVMSetOperand(copy, i, first_value(loop, LLVMGetOperand(value, i)));
@@ -143,7 +134,7 @@ static void reduce(const Induction *loop, LLVMValueRef address) {
 static LLVMValueRef moving_address(const Induction *loop, LLVMValueRef access) {
     if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || loop_space_of(access) != ADDRESS_GLOBAL)
         return NULL;
-    LLVMValueRef address = LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
+    LLVMValueRef address = loop_address_of(access);
     while (LLVMIsAGetElementPtrInst(address) && LLVMGetNumOperands(address) == 2 &&
            LLVMIsAConstantInt(LLVMGetOperand(address, 1)))
         address = LLVMGetOperand(address, 0);

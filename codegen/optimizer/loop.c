@@ -53,18 +53,27 @@ static bool collect_members(Loop *loop) {
     return true;
 }
 
+LLVMValueRef loop_step_of(LLVMValueRef phi) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(phi);
+    LLVMValueRef next = incoming_from(phi, block);
+    if (!is_in_block(next, block) || LLVMGetInstructionOpcode(next) != LLVMAdd)
+        return NULL;
+    unsigned own = LLVMGetOperand(next, 0) == phi ? 0 : 1;
+    LLVMValueRef step = LLVMGetOperand(next, 1 - own);
+    return LLVMGetOperand(next, own) == phi && !is_in_block(step, block) ? step : NULL;
+}
+
 /* Finds the counter of which `tested` is the value, before or after its increment. */
 static bool find_counter(Loop *loop, LLVMValueRef tested) {
     for (const Member *phi = loop->members.items; phi < loop->members.items + loop->phi_count; phi++) {
         if ((tested != phi->original && tested != phi->next) || !loop_member(loop, phi->next) ||
             LLVMGetInstructionOpcode(phi->next) != LLVMAdd)
             continue;
-        unsigned own = LLVMGetOperand(phi->next, 0) == phi->original ? 0 : 1;
         loop->counter = phi->original;
         loop->increment = phi->next;
-        loop->step = LLVMGetOperand(phi->next, 1 - own);
+        loop->step = loop_step_of(phi->original);
         loop->tests_increment = tested == phi->next;
-        return LLVMGetOperand(phi->next, own) == phi->original && !loop_member(loop, loop->step);
+        return loop->step != NULL;
     }
     return false;
 }
@@ -130,8 +139,12 @@ bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
            find_counter(loop, tested) && counts_upward(loop);
 }
 
+LLVMValueRef loop_address_of(LLVMValueRef access) {
+    return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
+}
+
 unsigned loop_space_of(LLVMValueRef access) {
-    return LLVMGetPointerAddressSpace(LLVMTypeOf(LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0)));
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(loop_address_of(access)));
 }
 
 static bool is_tagged(Generator *g, LLVMValueRef access) {

@@ -33,6 +33,9 @@ typedef struct Loop {
 /* Whether `block` ends by choosing between itself and another. */
 bool loop_is_one_block(LLVMBasicBlockRef block);
 
+/* Of `k = phi(start, k + step)` in a loop of one block, the step. NULL unless it is the same in every turn. */
+LLVMValueRef loop_step_of(LLVMValueRef phi);
+
 /* False unless `block` is such a loop, and one that may be copied: it has no barrier and no call. */
 bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop);
 
@@ -50,7 +53,8 @@ bool loop_has_hint(Generator *g, LLVMValueRef branch, const char *name);
 /* NULL if `value` is from outside the loop, and so is the same in every turn. */
 Member *loop_member(const Loop *loop, LLVMValueRef value);
 
-/* The address space of a load, a store or an atomic. */
+/* The address of a load, a store or an atomic, and its address space. */
+LLVMValueRef loop_address_of(LLVMValueRef access);
 unsigned loop_space_of(LLVMValueRef access);
 
 /* Whether a load or a store is likely to be free to change places with those of other turns: nothing else in the loop

@@ -22,26 +22,8 @@ typedef struct SkippingLoop {
     LLVMIntPredicate less;
 } SkippingLoop;
 
-static LLVMValueRef first_after_phis(LLVMBasicBlockRef block) {
-    LLVMValueRef instruction = LLVMGetFirstInstruction(block);
-    while (LLVMIsAPHINode(instruction))
-        instruction = LLVMGetNextInstruction(instruction);
-    return instruction;
-}
-
-static LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        if (LLVMGetIncomingBlock(phi, i) == block)
-            return LLVMGetIncomingValue(phi, i);
-    return NULL;
-}
-
-static bool is_in(LLVMValueRef value, LLVMBasicBlockRef block) {
-    return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
-}
-
 static bool is_in_loop(const SkippingLoop *loop, LLVMValueRef value) {
-    return is_in(value, loop->header) || is_in(value, loop->body) || is_in(value, loop->latch);
+    return is_in_block(value, loop->header) || is_in_block(value, loop->body) || is_in_block(value, loop->latch);
 }
 
 static size_t use_count(LLVMValueRef value) {
@@ -66,14 +48,15 @@ static bool recognize_header(SkippingLoop *loop) {
     unsigned skip_edge = LLVMGetICmpPredicate(test) == LLVMIntEQ ? 0 : 1;
     loop->latch = LLVMGetSuccessor(branch, skip_edge);
     loop->body = LLVMGetSuccessor(branch, 1 - skip_edge);
-    unsigned own = is_in(LLVMGetOperand(test, 0), loop->header) ? 0 : 1;
+    unsigned own = is_in_block(LLVMGetOperand(test, 0), loop->header) ? 0 : 1;
     loop->counter = LLVMGetOperand(test, own);
     loop->skipped = LLVMGetOperand(test, 1 - own);
 
     LLVMValueRef end = LLVMGetBasicBlockTerminator(loop->body);
-    return is_in(loop->counter, loop->header) && !is_in_loop(loop, loop->skipped) && loop->latch != loop->header &&
-           LLVMIsABranchInst(end) && !LLVMIsConditional(end) && LLVMGetSuccessor(end, 0) == loop->latch &&
-           use_count(LLVMBasicBlockAsValue(loop->body)) == 1 && use_count(LLVMBasicBlockAsValue(loop->latch)) == 2;
+    return is_in_block(loop->counter, loop->header) && !is_in_loop(loop, loop->skipped) &&
+           loop->latch != loop->header && LLVMIsABranchInst(end) && !LLVMIsConditional(end) &&
+           LLVMGetSuccessor(end, 0) == loop->latch && use_count(LLVMBasicBlockAsValue(loop->body)) == 1 &&
+           use_count(LLVMBasicBlockAsValue(loop->latch)) == 2;
 }
 
 static bool recognize_latch(Generator *g, SkippingLoop *loop) {
@@ -94,11 +77,11 @@ static bool has_plain_variables(const SkippingLoop *loop) {
     for (LLVMValueRef phi = LLVMGetFirstInstruction(loop->header); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
         LLVMValueRef next = incoming_from(phi, loop->latch);
-        if (phi != loop->counter && !(is_in(next, loop->latch) && LLVMIsAPHINode(next)))
+        if (phi != loop->counter && !(is_in_block(next, loop->latch) && LLVMIsAPHINode(next)))
             return false;
         for (LLVMUseRef use = LLVMGetFirstUse(phi); use; use = LLVMGetNextUse(use))
             if (!is_in_loop(loop, LLVMGetUser(use)) ||
-                (is_in(LLVMGetUser(use), loop->header) && LLVMIsAPHINode(LLVMGetUser(use))))
+                (is_in_block(LLVMGetUser(use), loop->header) && LLVMIsAPHINode(LLVMGetUser(use))))
                 return false;
     }
     return true;

@@ -100,9 +100,9 @@ static Motion motion_of(Loop *loop, Streams *streams, LLVMValueRef value, unsign
 static void consider(Loop *loop, Streams *streams, LLVMValueRef access) {
     Generator *g = loop->g;
     bool is_store = LLVMIsAStoreInst(access) != NULL;
-    LLVMValueRef address = LLVMGetOperand(access, is_store ? 1 : 0);
+    LLVMValueRef address = loop_address_of(access);
     LLVMTypeRef type = LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access);
-    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(address));
+    unsigned space = loop_space_of(access);
     bool is_number =
         type == g->f32 || type == g->f64 || type == g->i8 || type == g->i16 || type == g->i32 || type == g->i64;
     if (!is_number || space == ADDRESS_CONSTANT || space == ADDRESS_LOCAL ||
