@@ -1,6 +1,7 @@
 /* Cutting text into rows and cells. */
 #include "driver/minicurun/rows.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -99,10 +100,13 @@ bool rows_starts_as_number(const char *text) {
 /* ---- The separator ---- */
 
 static bool starts_as_value(const char *line) {
-    static const char *const words[] = {"nan", "inf", "true", "false"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (strncasecmp(skip_marks(line), words[i], strlen(words[i])) == 0)
+    static const char *const words[] = {"nan", "inf", "infinity", "true", "false"};
+    const char *start = skip_marks(line);
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        size_t length = strlen(words[i]);
+        if (strncasecmp(start, words[i], length) == 0 && !isalpha((unsigned char)start[length]))
             return true;
+    }
     return rows_starts_as_number(line);
 }
 

@@ -116,6 +116,9 @@ class Data(Case):
         self.reads("t.txt", "value\nNaN\n-Infinity\n", "nan,-inf")
         self.reads("t.csv", "-inf,0\n-inf,-inf\n", "-inf,0,-inf,-inf")
         self.reads("t.csv", ' "nan","1"\n', "nan,1")
+        self.reads("t.csv", "-Infinity,0\n", "-inf,0")
+        for title in ("Inflation, monthly", "(inflation, monthly)"):
+            self.reads("t.txt", f"{title}\n1 2\n3 4\n", "1,2,3,4")
         self.reads("t.txt", "1.000000000000000000e+00\n007\n", "1,7", "i")
 
     def test_tables_that_are_refused(self) -> None:
