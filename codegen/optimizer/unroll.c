@@ -18,9 +18,9 @@ enum {
     FEWEST_TURNS_FOR_VECTORS = 12, // enough to pay for the test and for aligning
 };
 
-/* How far the counter moves before the last test that `turns` turns need to pass. */
+/* How far the counter moves from the first of `turns` turns to the last. */
 static LLVMValueRef span_of(Loop *loop, unsigned turns) {
-    LLVMValueRef steps = build_integer(LLVMTypeOf(loop->step), loop->tests_increment ? turns - 1 : turns - 2);
+    LLVMValueRef steps = build_integer(LLVMTypeOf(loop->step), turns - 1);
     return LLVMBuildMul(loop->g->builder, loop->step, steps, "");
 }
 
@@ -70,7 +70,9 @@ static void build_batches(Loop *loop, Streams *streams, Join join) {
             streams_align(loop, streams, turn);
     }
     LLVMBuildStore(g->builder, loop_store_variables(loop), join.has_more);
-    LLVMValueRef has_batch = LLVMBuildICmp(g->builder, loop->predicate, loop_value(loop, loop->increment), limit, "");
+    // Branch only on what the source tests. If that is the counter, the last increment may overflow, and be poison.
+    LLVMValueRef tested = loop_value(loop, loop->tests_increment ? loop->increment : loop->counter);
+    LLVMValueRef has_batch = LLVMBuildICmp(g->builder, loop->predicate, tested, limit, "");
     build_loop_hint(g, LLVMBuildCondBr(g->builder, has_batch, top, join.block), HINT_LEAVE_TO_DRIVER, NULL);
 }
 
