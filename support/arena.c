@@ -8,16 +8,19 @@
 
 enum { SMALLEST_CHUNK = 16 * 1024, LARGEST_CHUNK = 1024 * 1024 };
 
+/* The link is apart from the bytes, so that an arena's first object is at the very start of a block. Such an object
+ * often holds the arena itself, and valgrind calls a block lost if all pointers to it lead into its middle. */
 struct ArenaChunk {
     ArenaChunk *older;
-    alignas(max_align_t) char bytes[];
+    char *bytes;
 };
 
 static char *add_chunk(Arena *arena, size_t size) {
-    ArenaChunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof *chunk + size) : NULL;
-    if (!chunk)
+    ArenaChunk *chunk = malloc(sizeof *chunk);
+    char *bytes = size < SIZE_MAX / 2 ? calloc(1, size) : NULL;
+    if (!chunk || !bytes)
         abort();
-    chunk->older = arena->chunks;
+    *chunk = (ArenaChunk){arena->chunks, bytes};
     arena->chunks = chunk;
     arena->total += size;
     return chunk->bytes;
@@ -81,6 +84,7 @@ char *arena_vprintf(Arena *arena, const char *format, va_list args) {
 void arena_release(Arena *arena) {
     for (ArenaChunk *chunk = arena->chunks, *older; chunk; chunk = older) {
         older = chunk->older;
+        free(chunk->bytes);
         free(chunk);
     }
     *arena = (Arena){0};

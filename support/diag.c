@@ -5,28 +5,32 @@
 
 enum { MAX_SHOWN_DIAGNOSTICS = 1000, MAX_SHOWN_EXPANSIONS = 4, FURTHEST_SHOWN_COLUMN = 1000000 };
 
-static const char *const warning_names[WARNING_COUNT] = {
-    [WARNING_DIVERGENT_BARRIER] = "divergent-barrier",
-    [WARNING_ARRAY_BOUNDS] = "array-bounds",
-    [WARNING_RETURN_TYPE] = "return-type",
-    [WARNING_FORMAT] = "format",
-    [WARNING_DOUBLE_PROMOTION] = "double-promotion",
-    [WARNING_DIV_BY_ZERO] = "div-by-zero",
-    [WARNING_SHIFT_COUNT_OVERFLOW] = "shift-count-overflow",
-    [WARNING_UNUSED_TEMPLATE] = "unused-template",
-    [WARNING_NARROWING] = "narrowing",
-    [WARNING_UNINITIALIZED] = "uninitialized",
-    [WARNING_MACRO_REDEFINED] = "macro-redefined",
-    [WARNING_CPP] = "cpp",
-};
-
 const char *diag_warning_name(Warning warning) {
-    return warning_names[warning];
+    switch (warning) {
+    case WARNING_DIVERGENT_BARRIER: return "divergent-barrier";
+    case WARNING_ARRAY_BOUNDS: return "array-bounds";
+    case WARNING_RETURN_TYPE: return "return-type";
+    case WARNING_FORMAT: return "format";
+    case WARNING_DOUBLE_PROMOTION: return "double-promotion";
+    case WARNING_DIV_BY_ZERO: return "div-by-zero";
+    case WARNING_SHIFT_COUNT_OVERFLOW: return "shift-count-overflow";
+    case WARNING_UNUSED_TEMPLATE: return "unused-template";
+    case WARNING_NARROWING: return "narrowing";
+    case WARNING_SKIPPED_FIELD: return "skipped-field";
+    case WARNING_UNINITIALIZED: return "uninitialized";
+    case WARNING_RETURN_LOCAL_ADDR: return "return-local-addr";
+    case WARNING_COMMA: return "comma";
+    case WARNING_MACRO_REDEFINED: return "macro-redefined";
+    case WARNING_CPP: return "cpp";
+    case WARNING_PASS_FAILED: return "pass-failed";
+    case WARNING_COUNT: break;
+    }
+    UNREACHABLE();
 }
 
 bool diag_find_warning(const char *name, Warning *warning) {
     for (*warning = 0; *warning < WARNING_COUNT; ++*warning)
-        if (strcmp(warning_names[*warning], name) == 0)
+        if (strcmp(diag_warning_name(*warning), name) == 0)
             return true;
     return false;
 }
@@ -39,6 +43,9 @@ size_t diag_error_count(const Compilation *c) {
 static void show(Compilation *c, DiagnosticKind kind, Severity severity, Span span, const char *message) {
     span.expansion = 0;
     Location at = source_locate(c, span);
+    bool is_generated = span.file && strcmp(source_file(c, span.file)->path, GENERATED_PATH) == 0;
+    if (is_generated)
+        at.column = 1;
     Diagnostic diagnostic = {.kind = kind, .severity = severity, .location = at, .message = message};
     VEC_PUSH(&c->arena, &c->diagnostics.list, diagnostic);
     if (c->diagnostics.is_silent)
@@ -47,7 +54,7 @@ static void show(Compilation *c, DiagnosticKind kind, Severity severity, Span sp
     Text text = {.arena = &c->arena};
     bool color = excerpt_wants_color(stderr);
     excerpt_heading(&text, color, at.path ? at.path : "minicuc", at.line, at.column, severity, message);
-    if (span.file && at.column <= FURTHEST_SHOWN_COLUMN) {
+    if (span.file && !is_generated && at.column <= FURTHEST_SHOWN_COLUMN) {
         const SourceFile *file = source_file(c, span.file);
         size_t width = encoding_count_chars(file->encoding, file->text + span.begin, span.end - span.begin);
         excerpt_line(&text, color, source_line_text(c, span), at.line, at.column, (uint32_t)width);
@@ -77,9 +84,8 @@ static bool is_repeat(Compilation *c, Span place, const char *message) {
     return false;
 }
 
-static void report(Compilation *c, DiagnosticKind kind, Span span, const char *message) {
+static void report_as(Compilation *c, DiagnosticKind kind, bool is_error, Span span, const char *message) {
     Diagnostics *d = &c->diagnostics;
-    bool is_error = kind != DIAGNOSTIC_WARNING || d->warnings_are_errors;
     Span place = source_outermost(c, span);
     d->error_count += is_error;
     d->drops_notes = true;
@@ -91,6 +97,10 @@ static void report(Compilation *c, DiagnosticKind kind, Span span, const char *m
     d->drops_notes = false;
     show(c, kind, is_error ? SEVERITY_ERROR : SEVERITY_WARNING, place, message);
     show_expansions(c, span);
+}
+
+static void report(Compilation *c, DiagnosticKind kind, Span span, const char *message) {
+    report_as(c, kind, true, span, message);
 }
 
 void diag_error(Compilation *c, Span span, const char *format, ...) {
@@ -116,7 +126,7 @@ void diag_limit(Compilation *c, Span span, const char *format, ...) {
 
 void diag_warning(Compilation *c, Warning warning, Span span, const char *format, ...) {
     Diagnostics *d = &c->diagnostics;
-    if (d->no_warnings || d->is_disabled[warning] || source_is_prelude(c, span)) {
+    if (d->no_warnings || d->is_disabled[warning] || source_is_library(c, span)) {
         d->drops_notes = true;
         return;
     }
@@ -124,7 +134,11 @@ void diag_warning(Compilation *c, Warning warning, Span span, const char *format
     va_start(args, format);
     const char *message = arena_vprintf(&c->arena, format, args);
     va_end(args);
-    report(c, DIAGNOSTIC_WARNING, span, arena_printf(&c->arena, "%s [-W%s]", message, warning_names[warning]));
+
+    // Whether a program compiles must not depend on the optimiser.
+    bool is_error = d->warnings_are_errors && warning != WARNING_PASS_FAILED;
+    message = arena_printf(&c->arena, "%s [-W%s]", message, diag_warning_name(warning));
+    report_as(c, DIAGNOSTIC_WARNING, is_error, span, message);
 }
 
 void diag_note(Compilation *c, Span span, const char *format, ...) {

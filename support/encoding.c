@@ -1,6 +1,7 @@
 /* Recognising and converting text encodings. */
 #include "support/encoding.h"
 
+#include <iconv.h>
 #include <string.h>
 
 typedef enum ByteOrder { NOT_UTF16, UTF16_LITTLE, UTF16_BIG } ByteOrder;
@@ -57,23 +58,26 @@ static ByteOrder detect_utf16(const unsigned char *bytes, size_t size) {
     return size % 2 ? NOT_UTF16 : 2 * little > units ? UTF16_LITTLE : 2 * big > units ? UTF16_BIG : NOT_UTF16;
 }
 
-static uint32_t read_unit(const unsigned char *bytes, ByteOrder order) {
-    return order == UTF16_LITTLE ? bytes[0] | (uint32_t)bytes[1] << 8 : bytes[1] | (uint32_t)bytes[0] << 8;
-}
-
-static char *convert_utf16(Arena *arena, const unsigned char *bytes, size_t *size, ByteOrder order) {
-    char *text = arena_alloc(arena, *size / 2 * 3 + 1);
-    size_t length = 0;
-    for (size_t i = 0; i + 1 < *size; i += 2) {
-        uint32_t code_point = read_unit(bytes + i, order);
-        uint32_t next = i + 3 < *size ? read_unit(bytes + i + 2, order) : 0;
-        if (code_point >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) {
-            code_point = 0x10000 + ((code_point & 0x3ff) << 10 | (next & 0x3ff));
-            i += 2;
-        }
-        length += encoding_write_utf8(text + length, is_surrogate(code_point) ? REPLACEMENT_CHARACTER : code_point);
+/* Half of a surrogate pair becomes U+FFFD, and a last odd byte is dropped, as an editor would show them. Where the C
+ * library has no converter, the bytes stay as they are, and the caller finds that they are no text. */
+static char *convert_utf16(Arena *arena, const char *bytes, size_t *size, ByteOrder order) {
+    iconv_t converter = iconv_open("UTF-8", order == UTF16_LITTLE ? "UTF-16LE" : "UTF-16BE");
+    if ((intptr_t)converter == -1)
+        return arena_strndup(arena, bytes, *size);
+    char *in = (char *)bytes;
+    size_t in_left = *size / 2 * 2;
+    size_t out_left = *size / 2 * 3; // no unit of two bytes needs more than three
+    char *text = arena_alloc(arena, out_left + 1);
+    char *out = text;
+    while (iconv(converter, &in, &in_left, &out, &out_left) == (size_t)-1) {
+        size_t written = encoding_write_utf8(out, REPLACEMENT_CHARACTER);
+        out += written;
+        out_left -= written;
+        in += 2;
+        in_left -= 2;
     }
-    *size = length;
+    iconv_close(converter);
+    *size = (size_t)(out - text);
     return text;
 }
 
@@ -90,8 +94,7 @@ static size_t unify_line_ends(char *text, size_t size) {
 
 char *encoding_normalize(Arena *arena, const char *bytes, size_t *size) {
     ByteOrder order = detect_utf16((const unsigned char *)bytes, *size);
-    char *text = order == NOT_UTF16 ? arena_strndup(arena, bytes, *size)
-                                    : convert_utf16(arena, (const unsigned char *)bytes, size, order);
+    char *text = order == NOT_UTF16 ? arena_strndup(arena, bytes, *size) : convert_utf16(arena, bytes, size, order);
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0) {
         text += 3;
         *size -= 3;

@@ -13,13 +13,18 @@ enum { SHOWN_CHARACTERS = 110, CONTEXT_BEFORE_CARET = 50, TAB_WIDTH = 4, LONGEST
 #define GREEN "\033[1;32m"
 #define PLAIN "\033[0m"
 
-static const struct {
+typedef struct Label {
     const char *word, *color;
-} severities[] = {
-    [SEVERITY_NOTE] = {"note", "\033[1;36m"},
-    [SEVERITY_WARNING] = {"warning", "\033[1;35m"},
-    [SEVERITY_ERROR] = {"error", "\033[1;31m"},
-};
+} Label;
+
+static Label label_of(Severity severity) {
+    switch (severity) {
+    case SEVERITY_NOTE: return (Label){"note", "\033[1;36m"};
+    case SEVERITY_WARNING: return (Label){"warning", "\033[1;35m"};
+    case SEVERITY_ERROR: return (Label){"error", "\033[1;31m"};
+    }
+    UNREACHABLE();
+}
 
 bool excerpt_wants_color(FILE *stream) {
     const char *terminal = getenv("TERM");
@@ -74,8 +79,7 @@ void excerpt_heading(Text *out, bool color, const char *file, uint32_t line, uin
             text_printf(out, ":%u", column);
         text_add(out, ": ");
     }
-    text_printf(out, "%s%s:%s ", color ? severities[severity].color : "", severities[severity].word,
-                color ? PLAIN : "");
+    text_printf(out, "%s%s:%s ", color ? label_of(severity).color : "", label_of(severity).word, color ? PLAIN : "");
     add_harmless(out, message);
     text_add_char(out, '\n');
 }

@@ -70,6 +70,32 @@ bool quantity_parse_size(const char *text, uint64_t *size) {
     return false;
 }
 
+/* Returns what follows the index, or NULL if there is none. */
+static const char *parse_index(const char *text, uint32_t index[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        if (*text < '0' || *text > '9')
+            return NULL;
+        char *end;
+        unsigned long long number = strtoull(text, &end, 10);
+        index[axis] = (uint32_t)number;
+        if (number > UINT32_MAX)
+            return NULL;
+        if (*end != ',')
+            return end;
+        text = end + 1;
+    }
+    return NULL;
+}
+
+bool quantity_parse_thread(const char *text, uint32_t thread[3], uint32_t block[3]) {
+    memset(thread, 0, 3 * sizeof *thread);
+    memset(block, 0, 3 * sizeof *block);
+    const char *rest = parse_index(text, thread);
+    if (rest && *rest == '@')
+        rest = parse_index(rest + 1, block);
+    return rest && !*rest;
+}
+
 SizeText quantity_spell_size(uint64_t size) {
     SizeText spelled;
     if (size < 1024) {

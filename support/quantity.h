@@ -13,6 +13,9 @@ bool quantity_parse_size(const char *text, uint64_t *size);
 /* A finite decimal number that is not negative. */
 bool quantity_parse_real(const char *text, double *value);
 
+/* "17", "1,2" or "1,2@3,0,1": a thread's index and, after the @, its block's. What is left out is 0. */
+bool quantity_parse_thread(const char *text, uint32_t thread[3], uint32_t block[3]);
+
 typedef struct SizeText {
     char text[32];
 } SizeText;

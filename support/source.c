@@ -24,6 +24,7 @@ uint32_t source_open(Compilation *c, const char *path) {
         return 0;
     uint32_t file = source_add(c, path, bytes, size);
     source_file(c, file)->is_on_disk = true;
+    source_file(c, file)->is_library = strstr(path, "/" LIBRARY_FOLDER) != NULL;
     return file;
 }
 
@@ -127,6 +128,32 @@ Location source_locate(Compilation *c, Span span) {
         .path = mark.path, .line = mark.line + (line - mark.physical_line), .column = (uint32_t)before + 1};
 }
 
+static Span find_column(Compilation *c, Span line_start, uint32_t column) {
+    const SourceFile *file = source_file(c, line_start.file);
+    Span span = line_start;
+    uint32_t line_end = span.begin + (uint32_t)strcspn(file->text + span.begin, "\n");
+    while (span.begin < line_end && source_locate(c, span).column < column)
+        span.begin++;
+    span.end = span.begin < line_end ? span.begin + 1 : span.begin;
+    return span;
+}
+
+Span source_find(Compilation *c, Location location) {
+    for (uint32_t number = 1; location.path && number <= c->sources.files.count; number++) {
+        SourceFile *file = source_file(c, number);
+        if (!file->line_starts.count)
+            find_line_starts(c, file);
+        for (uint32_t line = 1; line <= file->line_starts.count; line++) {
+            LineMark mark = mark_in_force(file, line);
+            bool is_the_line = mark.line + (line - mark.physical_line) == location.line;
+            if (is_the_line && strcmp(mark.path, location.path) == 0)
+                return find_column(c, (Span){.file = number, .begin = file->line_starts.items[line - 1]},
+                                   location.column);
+        }
+    }
+    return (Span){0};
+}
+
 const char *source_text(Compilation *c, Span span) {
     if (!span.file)
         return "";
@@ -135,4 +162,9 @@ const char *source_text(Compilation *c, Span span) {
 
 bool source_is_prelude(const Compilation *c, Span span) {
     return span.file && source_file(c, span.file)->is_prelude;
+}
+
+bool source_is_library(const Compilation *c, Span span) {
+    Span use = source_outermost(c, span); // what a library's macro writes into a user's file is the user's
+    return source_is_prelude(c, use) || (use.file && source_file(c, use.file)->is_library);
 }

@@ -9,6 +9,14 @@ typedef struct Compilation Compilation;
 
 enum { MAX_SOURCE_SIZE = 32 << 20 }; // bytes in one file
 
+/* The path of text that minicuc has written on the user's behalf. Its `#line` directives say for which line, and no
+ * message quotes it. */
+#define GENERATED_PATH "<generated>"
+
+/* The folder, among the toolkit's headers, of the libraries that are written in the language itself. Both halves of a
+ * program know such a header by this part of its path, whichever way they have found it. */
+#define LIBRARY_FOLDER "minicu_libraries/"
+
 /* Where some text was written. A zeroed Span is nowhere. */
 typedef struct Span {
     uint32_t file;       // from 1
@@ -36,6 +44,7 @@ typedef struct SourceFile {
     Encoding encoding;
     bool is_prelude;
     bool is_on_disk;
+    bool is_library;           // a header in LIBRARY_FOLDER
     VEC(uint32_t) line_starts; // filled when a place in the file is first asked for
     VEC(LineMark) line_marks;
 } SourceFile;
@@ -82,10 +91,16 @@ Span source_join(Compilation *c, Span first, Span last);
 /* Where `span` starts in the user's file: for text from a macro's body, where the outermost macro was used. */
 Location source_locate(Compilation *c, Span span);
 
+/* The way back: the character at `location`, in the first file that has such a place. Zeroed if none has. */
+Span source_find(Compilation *c, Location location);
+
 /* The text of `span`, in the arena. */
 const char *source_text(Compilation *c, Span span);
 
 /* Whether `span` lies in minicu's own prelude, which users never see. */
 bool source_is_prelude(const Compilation *c, Span span);
+
+/* Whether `span` lies in code that comes with minicu: the prelude, or a library's header. */
+bool source_is_library(const Compilation *c, Span span);
 
 #endif

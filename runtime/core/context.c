@@ -129,11 +129,15 @@ bool context_output(MinicuContext *context, const char *text, size_t length) {
 
 void context_progress(MinicuContext *context, uint64_t blocks_done, uint64_t blocks) {
     Journal *journal = &context->journal;
-    if (!context->on_progress || pthread_mutex_trylock(&journal->lock) != 0)
+    bool is_over = blocks_done == blocks;
+    if (!context->on_progress || (!is_over && pthread_mutex_trylock(&journal->lock) != 0))
         return;
+    if (is_over)
+        pthread_mutex_lock(&journal->lock);
     double now = context_now();
-    if (now - journal->progress_time >= SECONDS_BETWEEN_PROGRESS) {
+    if (is_over ? journal->has_told_progress : now - journal->progress_time >= SECONDS_BETWEEN_PROGRESS) {
         journal->progress_time = now;
+        journal->has_told_progress = !is_over;
         context->on_progress(context->progress_user, blocks_done, blocks);
     }
     pthread_mutex_unlock(&journal->lock);

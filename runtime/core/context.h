@@ -17,9 +17,9 @@ enum {
 };
 
 typedef struct AllocationTable {
-    VEC(Allocation *) sorted; // by address; no two overlap
-    VEC(Allocation *) spare;  // forgotten, and ready to be used again
-    Allocation **freed;       // a ring of the latest, which starts at `oldest_freed`
+    Allocation *tree;        // by address; no two overlap
+    VEC(Allocation *) spare; // forgotten, and ready to be used again
+    Allocation **freed;      // a ring of the latest, which starts at `oldest_freed`
     size_t oldest_freed, freed_count;
     uint64_t freed_bytes;
     uint64_t cpu_bytes; // what counts against max-memory
@@ -37,10 +37,12 @@ typedef struct Journal {
     Arena arena;
     VEC(MinicuFinding *) findings;
     Map findings_by_key;
+    Map allowed; // the keys of those that are only counted
     char message[MAX_MESSAGE_SIZE];
     int driver_error;
     uint64_t output_size;
-    double progress_time; // when progress was last shown, or the launch began
+    double progress_time;   // when progress was last shown, or the launch began
+    bool has_told_progress; // of this launch
 } Journal;
 
 struct MinicuContext {
@@ -52,7 +54,8 @@ struct MinicuContext {
     uint32_t options_set; // a bit for each row of the table of options
     MinicuOutputHandler *on_output;
     MinicuProgressHandler *on_progress;
-    void *output_user, *progress_user;
+    MinicuAllowHandler *on_allow;
+    void *output_user, *progress_user, *allow_user;
 
     struct GpuDriver *driver;   // loaded when a GPU is first asked for
     MinicuDeviceKind auto_kind; // what `auto` turned out to mean; AUTO until then
@@ -63,6 +66,7 @@ struct MinicuContext {
     VEC(Texture) textures;
     VEC(MinicuStream *) streams;
     VEC(MinicuEvent *) events;
+    uint64_t streams_made, events_made;
 
     VEC(MinicuLaunchRecord *) launches;
     double total_milliseconds;

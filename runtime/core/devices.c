@@ -1,7 +1,8 @@
 /* Choosing, opening and closing devices. This is the only file that knows which devices there are. */
 #include "runtime/core/context.h"
-#include "runtime/cpu/cpu.h"
+#include "runtime/core/simulator.h"
 #include "runtime/gpu/gpu.h"
+#include "runtime/include/minicu_profile.h"
 
 static MinicuStatus count_gpus(MinicuContext *context, int *count) {
     if (!context->driver) {
@@ -40,13 +41,19 @@ static MinicuDevice *any_open_cpu(const MinicuContext *context) {
     return NULL;
 }
 
+static MinicuStatus refuse_cpu(MinicuContext *context) {
+    return context_fail(context, MINICU_ERROR_NO_DEVICE, "this library was built without the CPU device");
+}
+
 static MinicuStatus open_cpu(MinicuContext *context, int index, MinicuDevice **device) {
+    if (!simulator_create_device)
+        return refuse_cpu(context);
     if (index < 0 || (uint32_t)index >= context->options.cpu_devices)
         return context_fail(context, MINICU_ERROR_NO_DEVICE,
                             "there is no device %d: the CPU poses as %u, which MINICU_CPU_DEVICES changes", index,
                             context->options.cpu_devices);
     if (!context->cpus[index]) {
-        MinicuStatus status = cpu_device_create(context, index, any_open_cpu(context), &context->cpus[index]);
+        MinicuStatus status = simulator_create_device(context, index, any_open_cpu(context), &context->cpus[index]);
         if (status != MINICU_OK)
             return status;
         context->cpus[index]->info.id = "cpu";
@@ -61,16 +68,31 @@ static bool a_gpu_works(MinicuContext *context) {
     return open_gpu(context, 0, &first) == MINICU_OK && gpu_device_start(first) == MINICU_OK;
 }
 
+/* What has been asked for that only the CPU device can do, or NULL. */
+static const char *work_for_the_cpu(const MinicuOptions *options) {
+    return options->check      ? "checking"
+           : options->profile  ? "profiling"
+           : options->estimate ? "an estimate"
+           : options->trace    ? "tracing"
+           : options->watch    ? "watching"
+           : options->record   ? "--expect on a program"
+                               : NULL;
+}
+
 static MinicuStatus resolve_auto(MinicuContext *context, MinicuDeviceKind *kind) {
     const MinicuOptions *options = &context->options;
-    if (options->device == MINICU_DEVICE_GPU && (options->check || options->profile))
-        return context_fail(context, MINICU_ERROR_ARGUMENT, "%s needs the CPU device, but a GPU was asked for",
-                            options->check ? "checking" : "profiling");
+    const char *work = work_for_the_cpu(options);
+    if (options->device == MINICU_DEVICE_GPU && work)
+        return context_fail(context, MINICU_ERROR_ARGUMENT, "%s needs the CPU device, but a GPU was asked for", work);
+    if (options->estimate && options->gpu_model && !minicu_gpu_model_find(options->gpu_model))
+        return context_fail(context, MINICU_ERROR_ARGUMENT, "there is no GPU model '%s'", options->gpu_model);
     if (context->auto_kind == MINICU_DEVICE_AUTO)
         context->auto_kind = options->device;
     if (context->auto_kind == MINICU_DEVICE_AUTO) {
-        bool needs_cpu = options->check || options->profile || options->max_steps || options->cpu_devices > 1;
-        context->auto_kind = !needs_cpu && a_gpu_works(context) ? MINICU_DEVICE_GPU : MINICU_DEVICE_CPU;
+        bool needs_cpu = work || options->max_steps || options->cpu_devices > 1;
+        // With no CPU device to fall back on, the GPU's own failure is the one to report.
+        bool takes_gpu = !needs_cpu && (!simulator_create_device || a_gpu_works(context));
+        context->auto_kind = takes_gpu ? MINICU_DEVICE_GPU : MINICU_DEVICE_CPU;
     }
     *kind = context->auto_kind;
     return MINICU_OK;
@@ -106,6 +128,8 @@ static MinicuStatus count_devices(MinicuContext *context, MinicuDeviceKind kind,
         return status;
     if (kind == MINICU_DEVICE_GPU)
         return count_gpus(context, count);
+    if (!simulator_create_device)
+        return refuse_cpu(context);
     *count = (int)context->options.cpu_devices;
     return MINICU_OK;
 }
@@ -141,6 +165,24 @@ MinicuStatus minicu_device_attribute(MinicuDevice *device, int attribute, int *v
     return context_unlock(device->context, device->ops->attribute(device, attribute, value));
 }
 
+static MinicuStatus refuse_limit(MinicuDevice *device, MinicuLimit limit) {
+    return context_fail(device->context, MINICU_ERROR_ARGUMENT, "there is no limit number %d", (int)limit);
+}
+
+MinicuStatus minicu_device_limit(MinicuDevice *device, MinicuLimit limit, uint64_t *bytes) {
+    if ((unsigned)limit >= MINICU_LIMIT_COUNT)
+        return refuse_limit(device, limit);
+    context_lock(device->context);
+    return context_unlock(device->context, device->ops->get_limit(device, limit, bytes));
+}
+
+MinicuStatus minicu_device_set_limit(MinicuDevice *device, MinicuLimit limit, uint64_t bytes) {
+    if ((unsigned)limit >= MINICU_LIMIT_COUNT)
+        return refuse_limit(device, limit);
+    context_lock(device->context);
+    return context_unlock(device->context, device->ops->set_limit(device, limit, bytes));
+}
+
 MinicuStatus minicu_device_enable_peer(MinicuDevice *device, MinicuDevice *peer) {
     if (device == peer || device->info.kind != peer->info.kind)
         return context_fail(device->context, MINICU_ERROR_ARGUMENT, "a peer is another device of the same kind");
@@ -157,12 +199,30 @@ const MinicuProfile *minicu_profile(MinicuContext *context) {
     return profile;
 }
 
+static const MinicuHistory *history_of(MinicuContext *context, DeviceHistory which) {
+    context_lock(context);
+    MinicuDevice *cpu = any_open_cpu(context);
+    const MinicuHistory *history = cpu && cpu->ops->history ? cpu->ops->history(cpu, which) : NULL;
+    context_unlock(context, MINICU_OK);
+    return history;
+}
+
+const MinicuHistory *minicu_trace(MinicuContext *context) {
+    return history_of(context, DEVICE_TRACE);
+}
+
+const MinicuHistory *minicu_watch(MinicuContext *context) {
+    return history_of(context, DEVICE_WATCH);
+}
+
 /* Textures go before the memory that they cover, and modules before their variables. */
 static void release_contents(MinicuDevice *device) {
     queues_release(device);
     textures_release(device);
     modules_release(device);
     allocations_release(device);
+    if (device->ops->reset)
+        device->ops->reset(device);
 }
 
 MinicuStatus minicu_device_reset(MinicuDevice *device) {

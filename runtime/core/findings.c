@@ -2,6 +2,8 @@
 #include "runtime/core/context.h"
 #include "support/text.h"
 
+#include <string.h>
+
 const char *minicu_finding_kind_name(MinicuFindingKind kind) {
     switch (kind) {
     case MINICU_FINDING_OUT_OF_BOUNDS: return "out-of-bounds";
@@ -17,6 +19,7 @@ const char *minicu_finding_kind_name(MinicuFindingKind kind) {
     case MINICU_FINDING_API: return "api";
     case MINICU_FINDING_COMPILE: return "compile";
     case MINICU_FINDING_UNSUPPORTED: return "unsupported";
+    case MINICU_FINDING_DIVISION_BY_ZERO: return "division-by-zero";
     }
     return "unknown";
 }
@@ -58,7 +61,7 @@ static MinicuFinding *copy_finding(Arena *arena, const MinicuFinding *finding) {
     return copy;
 }
 
-void context_report(MinicuContext *context, const MinicuFinding *finding) {
+static void list_finding(MinicuContext *context, const MinicuFinding *finding) {
     Arena scratch = {0};
     const char *key = key_of(&scratch, finding);
 
@@ -75,8 +78,50 @@ void context_report(MinicuContext *context, const MinicuFinding *finding) {
     arena_release(&scratch);
 }
 
+/* ---- Findings that the author allows ---- */
+
+void minicu_on_allow(MinicuContext *context, MinicuAllowHandler *handler, void *user) {
+    context->on_allow = handler;
+    context->allow_user = user;
+}
+
+bool context_allows(MinicuContext *context, MinicuFindingKind kind, MinicuPlace place) {
+    bool ends_the_run = kind == MINICU_FINDING_COMPILE || kind == MINICU_FINDING_UNSUPPORTED ||
+                        kind == MINICU_FINDING_TIMEOUT || kind == MINICU_FINDING_LIMIT;
+    if (!context->on_allow || context->options.no_allow || ends_the_run || !place.file || place.line == 0)
+        return false;
+    return context->on_allow(context->allow_user, kind, place);
+}
+
+static void count_allowed(Journal *journal, const MinicuFinding *finding) {
+    Arena scratch = {0};
+    const char *key = key_of(&scratch, finding);
+    pthread_mutex_lock(&journal->lock);
+    map_intern(&journal->arena, &journal->allowed, key, strlen(key));
+    pthread_mutex_unlock(&journal->lock);
+    arena_release(&scratch);
+}
+
+size_t minicu_allowed_count(MinicuContext *context) {
+    pthread_mutex_lock(&context->journal.lock);
+    size_t count = context->journal.allowed.count;
+    pthread_mutex_unlock(&context->journal.lock);
+    return count;
+}
+
+/* ---- Adding and reading ---- */
+
+void context_report(MinicuContext *context, const MinicuFinding *finding) {
+    bool has_two_sides = finding->kind == MINICU_FINDING_RACE && finding->related_count > 0;
+    if (context_allows(context, finding->kind, finding->place) ||
+        (has_two_sides && context_allows(context, finding->kind, finding->related[0].place)))
+        count_allowed(&context->journal, finding);
+    else
+        list_finding(context, finding);
+}
+
 MinicuStatus context_stop(MinicuContext *context, MinicuStatus status, const MinicuFinding *finding) {
-    context_report(context, finding);
+    list_finding(context, finding);
     const MinicuPlace *place = &finding->place;
     if (place->file && place->line)
         return context_fail(context, status, "%s:%u: %s", place->file, place->line, finding->message);

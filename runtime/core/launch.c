@@ -1,222 +1,203 @@
-/* minicu.h's launches: the device's limits, the choice of code, timing, and the record of what ran. */
+/* Launching a kernel, in four steps that are the same for every device: check the request, choose the code, hand it to
+ * the device, and note what ran.
+ *
+ * Devices differ in one way. A GPU has a queue: its launch returns at once, and the kernel runs later. The CPU device
+ * has none, and returns when the kernel has ended. */
 #include "runtime/core/context.h"
-#include "runtime/core/module.h"
+#include "runtime/core/launch_limits.h"
+#include "runtime/core/module/module.h"
 #include "runtime/core/queues.h"
+#include "runtime/include/minicu_estimate.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
-/* The multiprocessor that the CPU device poses as, when asked for occupancy. */
-enum { WARP_SIZE = 32, WARPS_PER_MULTIPROCESSOR = 64, BLOCKS_PER_MULTIPROCESSOR = 32 };
+/* ---- Checking the request ---- */
 
-/* ---- Limits ---- */
-
-static MinicuStatus check_sides(MinicuDevice *device, const char *what, MinicuDim3 shape, MinicuDim3 limit) {
-    const uint32_t sides[] = {shape.x, shape.y, shape.z}, limits[] = {limit.x, limit.y, limit.z};
-    for (size_t i = 0; i < COUNT_OF(sides); i++)
-        if (sides[i] == 0 || sides[i] > limits[i])
-            return context_fail(device->context, MINICU_ERROR_LAUNCH_SIZE,
-                                "the %s's %c size is %u, but on %s it must be from 1 to the limit of %u", what,
-                                "xyz"[i], sides[i], device->info.id, limits[i]);
-    return MINICU_OK;
-}
-
-static uint64_t thread_count(MinicuDim3 block) {
-    uint64_t count;
-    return __builtin_mul_overflow((uint64_t)block.x * block.y, block.z, &count) ? UINT64_MAX : count;
-}
-
-static MinicuStatus check_shape(MinicuDevice *device, const MinicuLaunch *launch) {
-    const MinicuDeviceInfo *info = &device->info;
-    if (thread_count(launch->block) > info->max_threads_per_block)
-        return context_fail(device->context, MINICU_ERROR_LAUNCH_SIZE,
-                            "a block of %" PRIu64 " threads is past the limit of %u threads a block on %s",
-                            thread_count(launch->block), info->max_threads_per_block, info->id);
-    MinicuStatus status = check_sides(device, "block", launch->block, info->max_block);
-    return status == MINICU_OK ? check_sides(device, "grid", launch->grid, info->max_grid) : status;
-}
-
-static MinicuStatus check_resources(const MinicuKernel *kernel, const MinicuLaunch *launch) {
-    MinicuDevice *device = kernel->module->device;
-    const MinicuKernelResources *resources = &kernel->resources;
-    MinicuDim3 block = launch->block, required = kernel->required_block;
-    if (required.x && (block.x != required.x || block.y != required.y || block.z != required.z))
-        return context_fail(device->context, MINICU_ERROR_LAUNCH_SIZE, "'%s' requires a block of %u,%u,%u",
-                            kernel->info.source_name, required.x, required.y, required.z);
-    if (thread_count(block) > resources->max_threads_per_block)
-        return context_fail(device->context, MINICU_ERROR_LAUNCH_SIZE,
-                            "a block of %" PRIu64 " threads is past the limit of %u that '%s' has, from its %s",
-                            thread_count(block), resources->max_threads_per_block, kernel->info.source_name,
-                            resources->max_threads_per_block == kernel->max_threads ? "__launch_bounds__"
-                                                                                    : "use of registers");
-    uint64_t limit = device->info.max_shared_per_block;
-    if (launch->dynamic_shared > limit || resources->static_shared_size > limit - launch->dynamic_shared)
-        return context_fail(device->context, MINICU_ERROR_LAUNCH_SIZE,
-                            "%" PRIu64 " bytes of dynamic shared memory and %" PRIu64
-                            " of static are past the limit of %" PRIu64 " bytes a block on %s",
-                            launch->dynamic_shared, resources->static_shared_size, limit, device->info.id);
-    return MINICU_OK;
-}
-
-static MinicuStatus check_limits(MinicuKernel *kernel, const MinicuLaunch *launch) {
-    MinicuStatus status = check_shape(kernel->module->device, launch);
-    if (status == MINICU_OK)
-        status = module_load_kernel(kernel);
-    return status == MINICU_OK ? check_resources(kernel, launch) : status;
-}
-
-MinicuStatus minicu_check_launch(MinicuKernel *kernel, const MinicuLaunch *launch) {
-    MinicuContext *context = kernel->module->device->context;
-    context_lock(context);
-    return context_unlock(context, check_limits(kernel, launch));
-}
-
+/* An argument is passed as a pointer to its value. The PTX declares each parameter's size, so the device knows how
+ * many bytes to copy from there. */
 static MinicuStatus check_arguments(const MinicuKernel *kernel, const MinicuLaunch *launch) {
     MinicuContext *context = kernel->module->device->context;
     if (launch->argument_count != kernel->info.parameter_count)
         return context_fail(context, MINICU_ERROR_ARGUMENT, "'%s' takes %zu arguments, not %zu",
                             kernel->info.source_name, kernel->info.parameter_count, launch->argument_count);
-    for (size_t i = 0; i < launch->argument_count; i++)
+
+    for (size_t i = 0; i < launch->argument_count; i++) {
         if (!launch->arguments || !launch->arguments[i])
             return context_fail(context, MINICU_ERROR_ARGUMENT, "argument %zu must point to its value", i);
+    }
     return MINICU_OK;
 }
 
-/* ---- Launching ---- */
+static void warn_of_unset_constant(const MinicuKernel *kernel, const ConstantUse *use) {
+    const char *name = use->variable->info.source_name;
+    char message[512];
+    snprintf(message, sizeof message, "the kernel reads __constant__ '%s', which nothing has set, so it holds zeros",
+             name);
+    char help[512];
+    snprintf(help, sizeof help, "set it with --arg %s=..., or in a program with cudaMemcpyToSymbol", name);
 
+    MinicuNote declaration = {use->variable->info.place, "declared here"};
+    MinicuFinding finding = {
+        .kind = MINICU_FINDING_UNINITIALIZED,
+        .severity = MINICU_SEVERITY_WARNING,
+        .kernel = kernel->info.source_name,
+        .place = use->place,
+        .message = message,
+        .help = help,
+        .related = &declaration,
+        .related_count = 1,
+    };
+    context_report(kernel->module->device->context, &finding);
+}
+
+/* A kernel cannot write constant memory, so a variable there with no initialiser waits for the host to set it. */
 static void warn_of_unset_constants(const MinicuKernel *kernel) {
     for (size_t i = 0; i < kernel->constant_uses.count; i++) {
         const ConstantUse *use = &kernel->constant_uses.items[i];
-        const Variable *variable = use->variable;
-        if (variable->allocation && variable->allocation->is_touched_by_host)
-            continue;
-        char message[512], help[512];
-        const char *name = variable->info.source_name;
-        snprintf(message, sizeof message,
-                 "the kernel reads __constant__ '%s', which nothing has set, so it holds zeros", name);
-        snprintf(help, sizeof help, "set it with --arg %s=..., or in a program with cudaMemcpyToSymbol", name);
-        MinicuNote declaration = {variable->info.place, "declared here"};
-        MinicuFinding finding = {.kind = MINICU_FINDING_UNINITIALIZED,
-                                 .severity = MINICU_SEVERITY_WARNING,
-                                 .kernel = kernel->info.source_name,
-                                 .place = use->place,
-                                 .message = message,
-                                 .help = help,
-                                 .related = &declaration,
-                                 .related_count = 1};
-        context_report(kernel->module->device->context, &finding);
+        const Allocation *memory = use->variable->allocation;
+        bool is_set = memory && memory->is_touched_by_host;
+        if (!is_set)
+            warn_of_unset_constant(kernel, use);
     }
 }
 
-/* The checkers and the profiler see the kernel as written. A twin may need more registers than its kernel does. */
-static bool takes_twin(const MinicuKernel *kernel, const MinicuLaunch *launch) {
+/* ---- Choosing the code ---- */
+
+/* A kernel may have a twin, which was optimised as if its pointers never aliased. The compiler could not know that they
+ * do not, but here we have the pointers themselves. */
+static const MinicuKernel *choose_code(const MinicuKernel *kernel, const MinicuLaunch *launch) {
+    MinicuKernel *twin = kernel->twin;
+    if (!twin)
+        return kernel;
+
     const MinicuOptions *options = &kernel->module->device->context->options;
-    return kernel->twin && !options->check && !options->profile && twin_is_safe(kernel, launch->arguments) &&
-           module_load_kernel(kernel->twin) == MINICU_OK && check_resources(kernel->twin, launch) == MINICU_OK;
+    if (minicu_wants_debug_code(options) || (options->profile && !options->estimate))
+        return kernel; // they speak of the code as it was written, but an estimate is of what a GPU would run
+    if (!twin_is_safe(kernel, launch->arguments))
+        return kernel;
+    if (module_load_kernel(twin) != MINICU_OK)
+        return kernel;
+    if (launch_limits_check_kernel(twin, launch) != MINICU_OK)
+        return kernel; // the twin needs more registers, and this block is too large for it
+    return twin;
 }
 
+/* Turns the caller's launch into the device's. The caller holds the context's lock. */
 static MinicuStatus prepare(MinicuKernel *kernel, const MinicuLaunch *launch, DeviceLaunch *prepared) {
-    MinicuStatus status = check_limits(kernel, launch);
+    MinicuStatus status = launch_limits_check(kernel, launch);
     if (status == MINICU_OK)
         status = check_arguments(kernel, launch);
     if (status != MINICU_OK)
         return status;
     if (!launch->is_repetition)
         warn_of_unset_constants(kernel);
-    *prepared = (DeviceLaunch){.module = kernel->module,
-                               .info = &kernel->info,
-                               .kernel = takes_twin(kernel, launch) ? kernel->twin->loaded : kernel->loaded,
-                               .grid = launch->grid,
-                               .block = launch->block,
-                               .dynamic_shared = (uint32_t)launch->dynamic_shared,
-                               .arguments = launch->arguments,
-                               .stream = queue_device_stream(launch->stream),
-                               .is_observed = !launch->is_repetition};
+
+    const MinicuKernel *code = choose_code(kernel, launch);
+    *prepared = (DeviceLaunch){
+        .module = kernel->module,
+        .info = &kernel->info,
+        .kernel = code->loaded,
+        .caller = announce_caller(),
+        .grid = launch->grid,
+        .block = launch->block,
+        .dynamic_shared = (uint32_t)launch->dynamic_shared,
+        .arguments = launch->arguments,
+        .stream = queue_device_stream(launch->stream),
+        .is_cooperative = launch->is_cooperative,
+        .is_observed = !launch->is_repetition,
+    };
     return MINICU_OK;
 }
 
-/* `milliseconds` is the time of the call, which is the kernel's only on a device with no queue. */
-static MinicuStatus start(MinicuDevice *device, const DeviceLaunch *prepared, double *milliseconds) {
+/* ---- Handing it to the device ---- */
+
+typedef struct {
+    double milliseconds;
+    MinicuEstimate estimate; // of a GPU's time, if the device makes one; else all zeros
+} Timing;
+
+/* With no queue, the time of the call is the kernel's. With one, it says nothing. */
+static MinicuStatus start(MinicuDevice *device, const DeviceLaunch *prepared, MinicuStream *stream, Timing *timing) {
     MinicuContext *context = device->context;
+    Operation operation = queue_operation(OPERATION_LAUNCH, device, stream);
+    operation.launch = prepared;
+    operation.estimate = &timing->estimate;
     context_lock(context);
-    double before = context_now();
+    announce_begin(&operation);
+    double before = device->ops->queue ? 0 : context_now();
     context->journal.progress_time = before;
+
     MinicuStatus status = device->ops->launch(device, prepared);
-    *milliseconds = device->ops->queue ? 0 : 1000 * (context_now() - before);
+
+    if (!device->ops->queue)
+        timing->milliseconds = 1000 * (context_now() - before);
+    announce_end(&operation);
     return context_unlock(context, status);
 }
 
+/* An event is a mark in a queue, which the GPU stamps with the time when it gets there. */
+typedef struct {
+    MinicuEvent *before, *after;
+} Stopwatch;
+
 static MinicuStatus run_between_events(MinicuDevice *device, const DeviceLaunch *prepared, MinicuStream *stream,
-                                       MinicuEvent *const events[2], double *milliseconds) {
-    MinicuStatus status = minicu_event_record(events[0], stream);
+                                       Stopwatch watch, Timing *timing) {
+    MinicuStatus status = minicu_event_record(watch.before, stream);
     if (status == MINICU_OK)
-        status = start(device, prepared, milliseconds);
+        status = start(device, prepared, stream, timing);
     if (status == MINICU_OK)
-        status = minicu_event_record(events[1], stream);
+        status = minicu_event_record(watch.after, stream);
+
+    // Polling can be given up at a timeout, as a wait cannot. But only a wait has the driver print the kernel's printf.
     if (status == MINICU_OK)
         status = queue_poll(device, stream, prepared->info);
     if (status == MINICU_OK)
-        status = minicu_stream_wait(device, stream); // only a wait has the driver print what the kernel did
-    return status == MINICU_OK ? minicu_event_elapsed(events[0], events[1], milliseconds) : status;
-}
+        status = minicu_stream_wait(device, stream);
 
-static MinicuStatus run_and_time(MinicuDevice *device, const DeviceLaunch *prepared, MinicuStream *stream,
-                                 double *milliseconds) {
-    MinicuEvent *events[2] = {NULL, NULL};
-    MinicuStatus status = minicu_event_create(device, &events[0]);
     if (status == MINICU_OK)
-        status = minicu_event_create(device, &events[1]);
-    if (status == MINICU_OK)
-        status = run_between_events(device, prepared, stream, events, milliseconds);
-    // After a failure the events go with the device: a call now could replace the failure's message.
-    for (size_t i = 0; i < 2 && status == MINICU_OK; i++)
-        status = minicu_event_destroy(events[i]);
+        status = minicu_event_elapsed(watch.before, watch.after, &timing->milliseconds);
     return status;
 }
 
-static void record(const MinicuKernel *kernel, const MinicuLaunch *launch, double milliseconds) {
+static MinicuStatus run_and_time(MinicuDevice *device, const DeviceLaunch *prepared, MinicuStream *stream,
+                                 Timing *timing) {
+    Stopwatch watch = {NULL, NULL};
+    MinicuStatus status = minicu_event_create(device, &watch.before);
+    if (status == MINICU_OK)
+        status = minicu_event_create(device, &watch.after);
+    if (status == MINICU_OK)
+        status = run_between_events(device, prepared, stream, watch, timing);
+
+    // After a failure the events go with the device: a call now could replace the failure's message.
+    if (status == MINICU_OK)
+        status = minicu_event_destroy(watch.before);
+    if (status == MINICU_OK)
+        status = minicu_event_destroy(watch.after);
+    return status;
+}
+
+/* ---- Noting what ran, for the reports ---- */
+
+static void record(const MinicuKernel *kernel, const MinicuLaunch *launch, const Timing *timing) {
     MinicuContext *context = kernel->module->device->context;
     context_lock(context);
-    context->total_milliseconds += milliseconds;
+    context->total_milliseconds += timing->milliseconds;
     if (context->launches.count < MINICU_MAX_LAUNCH_RECORDS) {
-        MinicuLaunchRecord entry = {kernel->info.source_name, launch->grid, launch->block, launch->dynamic_shared,
-                                    milliseconds};
-        VEC_PUSH(&context->arena, &context->launches, arena_copy(&context->arena, &entry, sizeof entry));
+        MinicuLaunchRecord *entry = arena_alloc(&context->arena, sizeof *entry);
+        *entry = (MinicuLaunchRecord){kernel->info.source_name, launch->grid,         launch->block,
+                                      launch->dynamic_shared,   timing->milliseconds, NULL};
+        if (timing->estimate.explanation)
+            entry->estimate = arena_copy(&context->arena, &timing->estimate, sizeof timing->estimate);
+        VEC_PUSH(&context->arena, &context->launches, entry);
     }
     context_unlock(context, MINICU_OK);
 }
 
-static MinicuStatus launch_kernel(MinicuKernel *kernel, const MinicuLaunch *launch, bool waits, double *milliseconds) {
-    MinicuDevice *device = kernel->module->device;
-    DeviceLaunch prepared;
-    *milliseconds = 0;
-    context_lock(device->context);
-    MinicuStatus status = context_unlock(device->context, prepare(kernel, launch, &prepared));
-    if (status != MINICU_OK)
-        return status;
-    if (waits && device->ops->queue)
-        status = run_and_time(device, &prepared, launch->stream, milliseconds);
-    else
-        status = start(device, &prepared, milliseconds);
-    if (!launch->is_repetition)
-        record(kernel, launch, *milliseconds);
-    return status;
-}
-
-MinicuStatus minicu_launch(MinicuKernel *kernel, const MinicuLaunch *launch) {
-    const MinicuOptions *options = &kernel->module->device->context->options;
-    double milliseconds;
-    return launch_kernel(kernel, launch, options->json || options->html, &milliseconds);
-}
-
-MinicuStatus minicu_run(MinicuKernel *kernel, const MinicuLaunch *launch, double *milliseconds) {
-    double unwanted;
-    return launch_kernel(kernel, launch, true, milliseconds ? milliseconds : &unwanted);
-}
-
 const MinicuLaunchRecord *minicu_launch_record(MinicuContext *context, size_t index) {
+    const MinicuLaunchRecord *entry = NULL;
     context_lock(context);
-    const MinicuLaunchRecord *entry = index < context->launches.count ? context->launches.items[index] : NULL;
+    if (index < context->launches.count)
+        entry = context->launches.items[index];
     context_unlock(context, MINICU_OK);
     return entry;
 }
@@ -228,28 +209,45 @@ double minicu_total_milliseconds(MinicuContext *context) {
     return total;
 }
 
-/* ---- Occupancy ---- */
+/* ---- The steps together ---- */
 
-static int posed_occupancy(const MinicuKernel *kernel, uint32_t threads, uint64_t dynamic_shared) {
-    uint64_t capacity = kernel->module->device->info.max_shared_per_block;
-    if (threads > kernel->resources.max_threads_per_block || dynamic_shared > capacity)
-        return 0;
-    uint64_t blocks = WARPS_PER_MULTIPROCESSOR / ((threads + WARP_SIZE - 1) / WARP_SIZE);
-    uint64_t shared = kernel->resources.static_shared_size + dynamic_shared;
-    if (shared > 0 && capacity / shared < blocks)
-        blocks = capacity / shared;
-    return blocks < BLOCKS_PER_MULTIPROCESSOR ? (int)blocks : BLOCKS_PER_MULTIPROCESSOR;
+static MinicuStatus launch_kernel(MinicuKernel *kernel, const MinicuLaunch *launch, bool waits, double *milliseconds) {
+    MinicuDevice *device = kernel->module->device;
+    *milliseconds = 0;
+
+    DeviceLaunch prepared;
+    context_lock(device->context);
+    MinicuStatus status = prepare(kernel, launch, &prepared);
+    context_unlock(device->context, status);
+    if (status != MINICU_OK)
+        return status;
+
+    Timing timing = {0};
+    if (waits && device->ops->queue)
+        status = run_and_time(device, &prepared, launch->stream, &timing);
+    else
+        status = start(device, &prepared, launch->stream, &timing);
+
+    if (!launch->is_repetition)
+        record(kernel, launch, &timing);
+    *milliseconds = timing.milliseconds;
+    return status;
 }
 
-MinicuStatus minicu_kernel_occupancy(MinicuKernel *kernel, uint32_t threads, uint64_t dynamic_shared, int *blocks) {
+MinicuStatus minicu_launch(MinicuKernel *kernel, const MinicuLaunch *launch) {
+    const MinicuOptions *options = &kernel->module->device->context->options;
+    bool report_wants_time = options->json || options->html;
+    double milliseconds;
+    return launch_kernel(kernel, launch, report_wants_time, &milliseconds);
+}
+
+MinicuStatus minicu_run(MinicuKernel *kernel, const MinicuLaunch *launch, double *milliseconds) {
+    double taken;
+    MinicuStatus status = launch_kernel(kernel, launch, true, &taken);
     MinicuDevice *device = kernel->module->device;
-    if (threads == 0)
-        return context_fail(device->context, MINICU_ERROR_ARGUMENT, "a block has at least one thread");
-    context_lock(device->context);
-    MinicuStatus status = module_load_kernel(kernel);
-    if (status == MINICU_OK && device->ops->occupancy)
-        status = device->ops->occupancy(device, kernel->loaded, threads, dynamic_shared, blocks);
-    else if (status == MINICU_OK)
-        *blocks = posed_occupancy(kernel, threads, dynamic_shared);
-    return context_unlock(device->context, status);
+    if (!device->ops->queue) // there is nothing to wait for, but the device hears of it
+        minicu_stream_wait(device, launch->stream);
+    if (milliseconds)
+        *milliseconds = taken;
+    return status;
 }

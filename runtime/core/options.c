@@ -19,6 +19,8 @@ typedef enum OptionKind {
     OPTION_SIZE,    // a uint64_t, which may have a unit
     OPTION_SECONDS, // a double above 0
     OPTION_TEXT,
+    OPTION_THREAD, // text that names one
+    OPTION_LIST,   // text that grows each time it is set
 } OptionKind;
 
 typedef struct Option {
@@ -31,7 +33,13 @@ typedef struct Option {
 static const Option options[] = {
     {"device", "MINICU_DEVICE", OPTION_DEVICE, offsetof(MinicuOptions, device), 0},
     {"check", "MINICU_CHECK", OPTION_SWITCH, offsetof(MinicuOptions, check), 0},
+    {"no-allow", "MINICU_NO_ALLOW", OPTION_SWITCH, offsetof(MinicuOptions, no_allow), 0},
+    {"trace", "MINICU_TRACE", OPTION_THREAD, offsetof(MinicuOptions, trace), 0},
+    {"watch", "MINICU_WATCH", OPTION_LIST, offsetof(MinicuOptions, watch), 0},
+    {"record", "MINICU_RECORD", OPTION_TEXT, offsetof(MinicuOptions, record), 0},
     {"profile", "MINICU_PROFILE", OPTION_SWITCH, offsetof(MinicuOptions, profile), 0},
+    {"estimate", "MINICU_ESTIMATE", OPTION_SWITCH, offsetof(MinicuOptions, estimate), 0},
+    {"baseline", "MINICU_BASELINE", OPTION_TEXT, offsetof(MinicuOptions, baseline), 0},
     {"threads", "MINICU_THREADS", OPTION_SMALL, offsetof(MinicuOptions, threads), MAX_THREADS},
     {"cpu-devices", "MINICU_CPU_DEVICES", OPTION_SMALL, offsetof(MinicuOptions, cpu_devices), MAX_CPU_DEVICES},
     {"timeout", "MINICU_TIMEOUT", OPTION_SECONDS, offsetof(MinicuOptions, timeout), 0},
@@ -52,6 +60,10 @@ void options_set_defaults(MinicuOptions *values) {
 
 const MinicuOptions *minicu_options(const MinicuContext *context) {
     return &context->options;
+}
+
+bool minicu_wants_debug_code(const MinicuOptions *values) {
+    return values->check || values->trace || values->watch;
 }
 
 static bool parse_device(const char *text, MinicuOptions *values) {
@@ -85,6 +97,8 @@ static const char *parse(MinicuContext *context, const Option *option, const cha
     void *field = (char *)&context->options + option->offset;
     uint64_t number;
     double seconds;
+    uint32_t thread[3], block[3];
+    const char **string = field;
     switch (option->kind) {
     case OPTION_DEVICE: return parse_device(text, &context->options) ? NULL : "auto, cpu, gpu or gpu:N";
     case OPTION_SWITCH: return parse_switch(text, field) ? NULL : "0 or 1";
@@ -111,7 +125,17 @@ static const char *parse(MinicuContext *context, const Option *option, const cha
     case OPTION_TEXT:
         if (!*text)
             return "a name";
-        *(const char **)field = arena_strdup(&context->arena, text);
+        *string = arena_strdup(&context->arena, text);
+        return NULL;
+    case OPTION_THREAD:
+        if (!quantity_parse_thread(text, thread, block))
+            return "THREAD or THREAD@BLOCK, each of which is X[,Y[,Z]]";
+        *string = arena_strdup(&context->arena, text);
+        return NULL;
+    case OPTION_LIST:
+        if (!text[strspn(text, "; ")])
+            return "an element, such as c[17]";
+        *string = arena_printf(&context->arena, "%s%s%s", *string ? *string : "", *string ? ";" : "", text);
         return NULL;
     }
     UNREACHABLE();
@@ -145,5 +169,7 @@ MinicuStatus minicu_read_environment(MinicuContext *context) {
         if (text && *text && !is_set && set(context, row, options[row].variable, text) != MINICU_OK)
             status = MINICU_ERROR_ARGUMENT;
     }
+    if (context->options.baseline && !context->options.profile) // there must be something to compare
+        context->options.estimate = true;
     return context_unlock(context, status);
 }

@@ -14,4 +14,18 @@ MinicuStatus queue_poll(MinicuDevice *device, MinicuStream *stream, const Minicu
 /* The same if there is a timeout, and else nothing: for use before a call that would block. */
 MinicuStatus queue_keep_timeout(MinicuDevice *device, MinicuStream *stream);
 
+/* An operation of that kind in `stream`, for the caller to complete. */
+Operation queue_operation(OperationKind kind, MinicuDevice *device, const MinicuStream *stream);
+
+/* ---- announce.c. The caller holds the context's lock. ---- */
+
+/* These stand around the operation's work. The first adds who asked for it. */
+void announce_begin(Operation *operation);
+void announce_end(const Operation *operation);
+
+/* Both, for an operation that has no work. */
+void announce(Operation operation);
+
+MinicuPlace announce_caller(void);
+
 #endif

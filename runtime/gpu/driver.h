@@ -18,11 +18,11 @@ enum {
     CU_OUT_OF_MEMORY = 2,
     CU_STUB_LIBRARY = 34,
     CU_NO_DEVICE = 100,
+    CU_NO_BINARY_FOR_GPU = 209,
     CU_INVALID_PTX = 218,
     CU_UNSUPPORTED_PTX_VERSION = 222,
     CU_NOT_READY = 600,
     CU_ILLEGAL_ADDRESS = 700,
-    CU_LAUNCH_OUT_OF_RESOURCES = 701,
     CU_LAUNCH_TIMEOUT = 702,
     CU_ASSERT = 710,
     CU_HARDWARE_STACK_ERROR = 714,
@@ -86,8 +86,11 @@ _Static_assert(sizeof(CuCopy2D) == 128 && sizeof(CuResourceSpec) == 144 && sizeo
     X(cuDeviceTotalMem_v2, true, (size_t *size, int device))                                                           \
     X(cuDevicePrimaryCtxRetain, true, (CuContext * *context, int device))                                              \
     X(cuDevicePrimaryCtxRelease_v2, false, (int device))                                                               \
+    X(cuCtxGetCurrent, false, (CuContext * *context))                                                                  \
     X(cuCtxSetCurrent, true, (CuContext * context))                                                                    \
     X(cuCtxSynchronize, true, (void))                                                                                  \
+    X(cuCtxGetLimit, false, (size_t *bytes, int limit))                                                                \
+    X(cuCtxSetLimit, false, (int limit, size_t bytes))                                                                 \
     X(cuCtxEnablePeerAccess, false, (CuContext * peer, unsigned flags))                                                \
     X(cuModuleLoadDataEx, true,                                                                                        \
       (DeviceModule * *module, const void *ptx, unsigned count, int *options, void **values))                          \
@@ -101,6 +104,9 @@ _Static_assert(sizeof(CuCopy2D) == 128 && sizeof(CuResourceSpec) == 144 && sizeo
     X(cuLaunchKernel, true,                                                                                            \
       (DeviceKernel * kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,   \
        unsigned block_z, unsigned shared, DeviceStream *stream, void *const *arguments, void **extra))                 \
+    X(cuLaunchCooperativeKernel, false,                                                                                \
+      (DeviceKernel * kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,   \
+       unsigned block_z, unsigned shared, DeviceStream *stream, void *const *arguments))                               \
     X(cuMemGetInfo_v2, false, (size_t *available, size_t *total))                                                      \
     X(cuMemAlloc_v2, true, (CuAddress * address, size_t size))                                                         \
     X(cuMemAllocManaged, false, (CuAddress * address, size_t size, unsigned flags))                                    \
@@ -122,7 +128,8 @@ _Static_assert(sizeof(CuCopy2D) == 128 && sizeof(CuResourceSpec) == 144 && sizeo
     X(cuTexObjectCreate, false,                                                                                        \
       (MinicuTexture * texture, const CuResourceSpec *resource, const CuTextureSpec *spec, const void *view))          \
     X(cuTexObjectDestroy, false, (MinicuTexture texture))                                                              \
-    X(cuStreamCreate, false, (DeviceStream * *stream, unsigned flags))                                                 \
+    X(cuCtxGetStreamPriorityRange, false, (int *least, int *greatest))                                                 \
+    X(cuStreamCreateWithPriority, false, (DeviceStream * *stream, unsigned flags, int priority))                       \
     X(cuStreamDestroy_v2, false, (DeviceStream * stream))                                                              \
     X(cuStreamQuery, true, (DeviceStream * stream))                                                                    \
     X(cuStreamSynchronize, true, (DeviceStream * stream))                                                              \

@@ -4,6 +4,9 @@
 
 #include "runtime/core/device.h"
 
+/* The driver's codes for what core itself refuses, on any device. */
+enum { CU_LAUNCH_OUT_OF_RESOURCES = 701, CU_ALREADY_REGISTERED = 712, CU_COOPERATIVE_LAUNCH_TOO_LARGE = 720 };
+
 typedef struct GpuDriver GpuDriver;
 
 /* Loads and starts the library `path`, or the system's if that is NULL. Fails unless it has a GPU. */

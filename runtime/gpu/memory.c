@@ -1,5 +1,6 @@
 /* A GPU's memory: allocations, copies and textures. */
 #include "runtime/gpu/operations.h"
+#include "support/base.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -8,7 +9,7 @@
  * lies in none, and so cannot pass for a pointer into its neighbour when core chooses a twin. */
 enum { GAP = 256 };
 
-enum { MANAGED_FOR_ALL_STREAMS = 1, HOST_PORTABLE_AND_MAPPED = 3, PREFETCH_TO_HOST = -1 };
+enum { MANAGED_FOR_ALL_STREAMS = 1, HOST_PORTABLE_AND_MAPPED = 3, HOST_READ_ONLY = 8, PREFETCH_TO_HOST = -1 };
 enum { TEXTURE_READ_AS_INTEGER = 1, TEXTURE_NORMALIZED_COORDINATES = 2 };
 
 static void *host_pointer(MinicuAddress address) {
@@ -33,8 +34,10 @@ static MinicuStatus allocate_by_kind(Gpu *gpu, Allocation *allocation, size_t si
 MinicuStatus gpu_allocate(MinicuDevice *device, Allocation *allocation) {
     Gpu *gpu = gpu_of(device);
     uint64_t size = allocation->size;
-    if (allocation->is_borrowed)
-        return GPU_CALL(gpu, cuMemHostRegister_v2, (allocation->host, size, HOST_PORTABLE_AND_MAPPED));
+    if (allocation->is_borrowed) {
+        unsigned flags = HOST_PORTABLE_AND_MAPPED | (allocation->is_read_only ? HOST_READ_ONLY : 0);
+        return GPU_CALL(gpu, cuMemHostRegister_v2, (allocation->host, size, flags));
+    }
     MinicuStatus status = allocate_by_kind(gpu, allocation, size < SIZE_MAX - GAP ? size + GAP : size);
     if (status == MINICU_ERROR_OUT_OF_MEMORY) {
         context_fail(device->context, status, "out of memory: cannot allocate %" PRIu64 " bytes on %s (%s)", size,
@@ -106,32 +109,51 @@ MinicuStatus gpu_prefetch(MinicuDevice *device, MinicuAddress address, uint64_t 
 
 /* ---- Textures ---- */
 
-typedef struct ChannelFormat {
-    int code; // the driver's
-    unsigned size;
-} ChannelFormat;
+/* The driver's CUarray_format. */
+static int channel_format(MinicuTypeKind type) {
+    // clang-format off
+    switch (type) {
+    case MINICU_TYPE_U8: return 0x01;
+    case MINICU_TYPE_U16: return 0x02;
+    case MINICU_TYPE_U32: return 0x03;
+    case MINICU_TYPE_I8: return 0x08;
+    case MINICU_TYPE_I16: return 0x09;
+    case MINICU_TYPE_I32: return 0x0a;
+    case MINICU_TYPE_F16: return 0x10;
+    case MINICU_TYPE_F32: return 0x20;
+    case MINICU_TYPE_BF16:
+    case MINICU_TYPE_VOID: case MINICU_TYPE_BOOL: case MINICU_TYPE_I64: case MINICU_TYPE_U64: case MINICU_TYPE_F64:
+    case MINICU_TYPE_POINTER: case MINICU_TYPE_ARRAY: case MINICU_TYPE_STRUCT: case MINICU_TYPE_TEXTURE:
+    case MINICU_TYPE_FUNCTION:
+        break; // core refuses these
+    }
+    // clang-format on
+    UNREACHABLE();
+}
 
-static const ChannelFormat formats[] = {
-    [MINICU_TYPE_U8] = {0x01, 1},  [MINICU_TYPE_U16] = {0x02, 2}, [MINICU_TYPE_U32] = {0x03, 4},
-    [MINICU_TYPE_I8] = {0x08, 1},  [MINICU_TYPE_I16] = {0x09, 2}, [MINICU_TYPE_I32] = {0x0a, 4},
-    [MINICU_TYPE_F16] = {0x10, 2}, [MINICU_TYPE_F32] = {0x20, 4},
-};
-
-static const int address_modes[] = {
-    [MINICU_EDGE_WRAP] = 0, [MINICU_EDGE_CLAMP] = 1, [MINICU_EDGE_MIRROR] = 2, [MINICU_EDGE_BORDER] = 3};
+/* The driver's CUaddress_mode. */
+static int address_mode(MinicuEdge edge) {
+    switch (edge) {
+    case MINICU_EDGE_WRAP: return 0;
+    case MINICU_EDGE_CLAMP: return 1;
+    case MINICU_EDGE_MIRROR: return 2;
+    case MINICU_EDGE_BORDER: return 3;
+    }
+    UNREACHABLE();
+}
 
 MinicuStatus gpu_create_texture(MinicuDevice *device, const MinicuTextureSpec *spec, Allocation *allocation,
                                 MinicuTexture *texture) {
     (void)allocation;
-    ChannelFormat format = formats[spec->type];
+    uint64_t texel_size = spec->channels * minicu_scalar_type(spec->type)->size;
     CuResourceSpec resource = {.type = spec->height ? CU_RESOURCE_PITCHED : CU_RESOURCE_LINEAR,
                                .address = spec->address,
-                               .format = format.code,
+                               .format = channel_format(spec->type),
                                .channels = spec->channels,
-                               .width = spec->height ? spec->width : spec->width * spec->channels * format.size,
+                               .width = spec->height ? spec->width : spec->width * texel_size,
                                .height = spec->height,
                                .pitch = spec->height ? spec->pitch : 0};
-    CuTextureSpec sampling = {.address_mode = {address_modes[spec->edge[0]], address_modes[spec->edge[1]]},
+    CuTextureSpec sampling = {.address_mode = {address_mode(spec->edge[0]), address_mode(spec->edge[1])},
                               .filter_mode = spec->height && spec->linear_filter};
     if (!spec->normalized_values && spec->type != MINICU_TYPE_F16 && spec->type != MINICU_TYPE_F32)
         sampling.flags |= TEXTURE_READ_AS_INTEGER;

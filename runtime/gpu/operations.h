@@ -4,6 +4,12 @@
 
 #include "runtime/gpu/driver.h"
 
+/* module.c */
+MinicuStatus gpu_load_module(MinicuDevice *device, const MinicuModule *module, const char *ptx, size_t length,
+                             DeviceModule **loaded);
+void gpu_unload_module(MinicuDevice *device, DeviceModule *loaded);
+MinicuStatus gpu_variable_address(MinicuDevice *device, DeviceModule *loaded, const char *name, MinicuAddress *address);
+
 /* memory.c */
 MinicuStatus gpu_allocate(MinicuDevice *device, Allocation *allocation);
 MinicuStatus gpu_release(MinicuDevice *device, Allocation *allocation);

@@ -3,8 +3,13 @@
 
 enum { STREAM_NON_BLOCKING = 1 };
 
-static MinicuStatus create_stream(MinicuDevice *device, bool waits_for_default, DeviceStream **stream) {
-    return GPU_CALL(gpu_of(device), cuStreamCreate, (stream, waits_for_default ? 0 : STREAM_NON_BLOCKING));
+static MinicuStatus greatest_priority(MinicuDevice *device, int *priority) {
+    return GPU_CALL(gpu_of(device), cuCtxGetStreamPriorityRange, (NULL, priority));
+}
+
+static MinicuStatus create_stream(MinicuDevice *device, bool waits_for_default, int priority, DeviceStream **stream) {
+    unsigned flags = waits_for_default ? 0 : STREAM_NON_BLOCKING;
+    return GPU_CALL(gpu_of(device), cuStreamCreateWithPriority, (stream, flags, priority));
 }
 
 static MinicuStatus destroy_stream(MinicuDevice *device, DeviceStream *stream) {
@@ -65,6 +70,7 @@ static MinicuStatus wait_all(MinicuDevice *device) {
 }
 
 const DeviceQueueOps gpu_queue = {
+    .greatest_priority = greatest_priority,
     .create_stream = create_stream,
     .destroy_stream = destroy_stream,
     .stream_is_done = stream_is_done,

@@ -59,8 +59,12 @@ const char *minicu_status_name(MinicuStatus status);
 /* Why the context's latest failing call failed, in one or more lines with no last newline. */
 const char *minicu_error_message(const MinicuContext *context);
 
-/* The driver's own code (a CUresult) for that failure, or 0 if the driver had no part in it. */
+/* The driver's own code (a CUresult) for that failure, or 0 if the driver had no part in it. Where minicu refuses
+ * first, to give a better message, it may be the code that the driver would have given. */
 int minicu_driver_error(const MinicuContext *context);
+
+/* Whether that failure was of a module whose PTX is too new for the GPU or its driver. The CPU device may run it. */
+bool minicu_gpu_is_too_old(const MinicuContext *context);
 
 /* ---- Contexts and options ---- */
 
@@ -81,10 +85,16 @@ typedef struct MinicuOptions {
     uint64_t max_steps;      /* max-steps: warp instructions over all launches; 0 is no limit */
     uint64_t max_memory;     /* max-memory: bytes, over all CPU devices */
     uint64_t max_output;     /* max-output: bytes of printf, over all launches */
-    const char *gpu_model;   /* gpu-model: for the profile's occupancy; NULL if unset, like the strings below */
-    uint32_t registers;      /* registers: a thread's, for the same; 0 is unknown */
+    const char *gpu_model;   /* gpu-model: for occupancy and estimates; NULL if unset, like the strings below */
+    uint32_t registers;      /* registers: a thread's, for the same; 0 has them estimated */
     const char *libcuda;     /* libcuda: the driver library */
     const char *json, *html; /* json, html: where the caller should write its reports */
+    bool estimate;           /* estimate: 0 or 1; see minicu_estimate.h. It too makes auto mean the CPU. */
+    const char *baseline;    /* baseline: an earlier JSON report, for the caller to compare with */
+    bool no_allow;           /* no-allow: 0 or 1. The handler of minicu_on_allow() is not asked. */
+    const char *trace;       /* trace: THREAD[@BLOCK]; see minicu_trace.h. This and the next make auto mean the CPU. */
+    const char *watch;       /* watch: elements, parted by semicolons; setting it again adds to them */
+    const char *record;      /* record: a folder through which minicurun sees a program's buffers, for --expect */
 } MinicuOptions;
 
 /* NULL if the host is out of memory. Touches no device and reads no environment variable. */
@@ -104,7 +114,7 @@ const MinicuOptions *minicu_options(const MinicuContext *context);
 typedef void MinicuOutputHandler(void *user, const char *text, size_t length);
 void minicu_on_output(MinicuContext *context, MinicuOutputHandler *handler, void *user);
 
-/* Called a few times a second while a long launch runs on the CPU device. */
+/* Called a few times a second during a long launch on the CPU device; and with all blocks done, however it ends. */
 typedef void MinicuProgressHandler(void *user, uint64_t blocks_done, uint64_t blocks);
 void minicu_on_progress(MinicuContext *context, MinicuProgressHandler *handler, void *user);
 
@@ -149,6 +159,17 @@ MinicuStatus minicu_device_free_memory(MinicuDevice *device, uint64_t *size);
 /* Asks a GPU for the attribute with this number in CUDA's list. The CPU device has only its MinicuDeviceInfo. */
 MinicuStatus minicu_device_attribute(MinicuDevice *device, int attribute, int *value);
 
+/* What a device sets aside for kernels, in bytes. The numbers are those of CUDA's cudaLimit. */
+typedef enum MinicuLimit {
+    MINICU_LIMIT_STACK, /* of each thread */
+    MINICU_LIMIT_PRINTF_BUFFER,
+    MINICU_LIMIT_HEAP, /* for a kernel's malloc and new; it cannot change once such a kernel has been launched */
+    MINICU_LIMIT_COUNT
+} MinicuLimit;
+
+MinicuStatus minicu_device_limit(MinicuDevice *device, MinicuLimit limit, uint64_t *bytes);
+MinicuStatus minicu_device_set_limit(MinicuDevice *device, MinicuLimit limit, uint64_t bytes);
+
 /* Lets the kernels of `device` use the memory of `peer`. */
 MinicuStatus minicu_device_enable_peer(MinicuDevice *device, MinicuDevice *peer);
 
@@ -176,6 +197,7 @@ typedef enum MinicuTypeKind {
     MINICU_TYPE_STRUCT, /* also unions, and vectors such as float4 */
     MINICU_TYPE_TEXTURE,
     MINICU_TYPE_FUNCTION,
+    MINICU_TYPE_BF16,
 } MinicuTypeKind;
 
 typedef struct MinicuType MinicuType;
@@ -184,6 +206,7 @@ typedef struct MinicuField {
     const char *name;
     uint64_t offset;
     const MinicuType *type;
+    uint32_t bit_offset, bit_width; /* of a bit-field: where it starts in the byte at `offset`, and its length */
 } MinicuField;
 
 struct MinicuType {
@@ -195,6 +218,8 @@ struct MinicuType {
     const MinicuField *const *fields;
     size_t field_count;
     bool is_union;
+    const MinicuField *const *bit_fields; /* which `fields` leaves out */
+    size_t bit_field_count;
 };
 
 /* A type that has no parts, spelled by its short name, such as "f32". NULL for any other kind or name. */
@@ -229,7 +254,10 @@ typedef struct MinicuKernelInfo {
     uint32_t parameters_size;
     bool uses_dynamic_shared;
     bool uses_1d_textures, uses_2d_textures;
+    bool launches_kernels; /* or may; that needs the CUDA runtime API, which sets the variable MINICU_LAUNCH_QUEUE */
+    bool syncs_grid;       /* so its launch must be cooperative */
 } MinicuKernelInfo;
+#define MINICU_LAUNCH_QUEUE "__minicu_launch_queue"
 
 typedef enum MinicuSpace { MINICU_SPACE_GLOBAL, MINICU_SPACE_CONSTANT, MINICU_SPACE_SHARED } MinicuSpace;
 
@@ -304,6 +332,7 @@ typedef struct MinicuAllocationInfo {
     MinicuMemoryKind kind;
     MinicuDevice *device;
     bool is_freed, is_variable;
+    bool is_callers; /* from minicu_map_host_memory() */
     MinicuLabel label;
     uint64_t reserved[4];
 } MinicuAllocationInfo;
@@ -313,6 +342,9 @@ MinicuStatus minicu_allocate(MinicuDevice *device, MinicuMemoryKind kind, uint64
 
 /* Makes the caller's own memory an allocation of kind MAPPED, until minicu_free() is given its address. */
 MinicuStatus minicu_map_host_memory(MinicuDevice *device, void *memory, uint64_t size);
+
+/* The same for memory that kernels will only read, and that may be read-only. */
+MinicuStatus minicu_map_constant_host_memory(MinicuDevice *device, const void *memory, uint64_t size);
 
 MinicuStatus minicu_free(MinicuContext *context, MinicuAddress address);
 
@@ -383,12 +415,27 @@ MinicuStatus minicu_texture_destroy(MinicuDevice *device, MinicuTexture texture)
  * They order work as CUDA's do; NULL is the default stream. The CPU device finishes all work before it returns. */
 
 MinicuStatus minicu_stream_create(MinicuDevice *device, bool waits_for_default, MinicuStream **stream);
+
+/* Priorities run from 0, the default, down to a negative number, the greatest. They mean nothing to the CPU device. */
+MinicuStatus minicu_stream_greatest_priority(MinicuDevice *device, int *priority);
+MinicuStatus minicu_stream_create_with_priority(MinicuDevice *device, bool waits_for_default, int priority,
+                                                MinicuStream **stream);
+
 MinicuStatus minicu_stream_destroy(MinicuDevice *device, MinicuStream *stream);
 MinicuStatus minicu_stream_is_done(MinicuDevice *device, MinicuStream *stream, bool *is_done);
 MinicuStatus minicu_stream_wait(MinicuDevice *device, MinicuStream *stream);
 
 /* Makes later work in `stream` start after `event`. */
 MinicuStatus minicu_stream_follow(MinicuDevice *device, MinicuStream *stream, MinicuEvent *event);
+
+/* The calling thread's work between these two is a host function in `stream`: it comes after the stream's earlier work
+ * and before its later work. The second must follow, whatever the first returns. */
+MinicuStatus minicu_stream_enter_host(MinicuDevice *device, MinicuStream *stream);
+void minicu_stream_leave_host(MinicuDevice *device);
+
+/* Device memory that other streams may use only after this point of `stream`, and only before that one. */
+MinicuStatus minicu_stream_allocate(MinicuDevice *device, MinicuStream *stream, uint64_t size, MinicuAddress *address);
+MinicuStatus minicu_stream_free(MinicuDevice *device, MinicuStream *stream, MinicuAddress address);
 
 MinicuStatus minicu_event_create(MinicuDevice *device, MinicuEvent **event);
 MinicuStatus minicu_event_destroy(MinicuEvent *event);
@@ -400,6 +447,10 @@ MinicuStatus minicu_event_elapsed(MinicuEvent *start, MinicuEvent *end, double *
 /* Waits for all of the device's work. */
 MinicuStatus minicu_device_wait(MinicuDevice *device);
 
+/* Says where the calling thread's next calls stand in its program, and under what name, such as "cudaMemcpy". Findings
+ * about their order cite that. The strings are not copied, and must last until this is called again. */
+void minicu_set_caller(const char *function, MinicuPlace place);
+
 /* ---- Launches ---- */
 
 typedef struct MinicuLaunch {
@@ -408,7 +459,8 @@ typedef struct MinicuLaunch {
     void *const *arguments; /* a pointer to each parameter's value; a buffer's value is its MinicuAddress */
     size_t argument_count;
     MinicuStream *stream;
-    bool is_repetition; /* run again only to be timed: not checked, profiled or recorded */
+    bool is_repetition;  /* run again only to be timed: not checked, profiled or recorded */
+    bool is_cooperative; /* all blocks run at once, and may wait for each other; if they cannot, it is refused */
     uint64_t reserved[4];
 } MinicuLaunch;
 
@@ -422,11 +474,14 @@ MinicuStatus minicu_launch(MinicuKernel *kernel, const MinicuLaunch *launch);
  * Both return MINICU_OK after a mistake that does not stop the kernel, such as a race: see the findings. */
 MinicuStatus minicu_run(MinicuKernel *kernel, const MinicuLaunch *launch, double *milliseconds);
 
+typedef struct MinicuEstimate MinicuEstimate;
+
 typedef struct MinicuLaunchRecord {
     const char *kernel; /* its source name */
     MinicuDim3 grid, block;
     uint64_t dynamic_shared;
-    double milliseconds; /* on a GPU, minicu_launch() is timed only if the option json or html is set */
+    double milliseconds;            /* on a GPU, minicu_launch() is timed only if the option json or html is set */
+    const MinicuEstimate *estimate; /* NULL without the option estimate */
 } MinicuLaunchRecord;
 
 /* The first MINICU_MAX_LAUNCH_RECORDS launches, in order; NULL past the end. The total covers them all. */
@@ -450,6 +505,7 @@ typedef enum MinicuFindingKind {
     MINICU_FINDING_API,
     MINICU_FINDING_COMPILE,
     MINICU_FINDING_UNSUPPORTED,
+    MINICU_FINDING_DIVISION_BY_ZERO,
 } MinicuFindingKind;
 
 typedef enum MinicuSeverity { MINICU_SEVERITY_ERROR, MINICU_SEVERITY_WARNING } MinicuSeverity;
@@ -488,6 +544,12 @@ bool minicu_has_errors(MinicuContext *context);
 /* Copies a caller's own finding into the list. One with the kind, severity, kernel and places of an earlier one only
  * adds to its count; where the line is unknown, the messages must match too. */
 void minicu_add_finding(MinicuContext *context, const MinicuFinding *finding);
+
+/* Says whether the author means a finding of that kind at that line, which is then only counted. Either line of a race
+ * will do. It is not asked of one that stops a kernel, and must not call back into the context. */
+typedef bool MinicuAllowHandler(void *user, MinicuFindingKind kind, MinicuPlace place);
+void minicu_on_allow(MinicuContext *context, MinicuAllowHandler *handler, void *user);
+size_t minicu_allowed_count(MinicuContext *context);
 
 /* Copies a note to the end of a finding's related places, for a caller who knows more of its cause. */
 void minicu_add_note(MinicuContext *context, size_t index, const MinicuNote *note);

@@ -1,5 +1,5 @@
 /* The part of minicu's C API that says why a kernel is slow: the profiler's counts, and occupancy on a named GPU.
- * All are counts of what the PTX does. None is a time, and none depends on the host or its number of threads. */
+ * All are counts of what a GPU would do. None is a time, and none depends on the host or its number of threads. */
 #ifndef MINICU_PROFILE_H
 #define MINICU_PROFILE_H
 
@@ -39,8 +39,15 @@ typedef struct MinicuCounts {
     uint64_t atomics;           /* summed over the lanes */
     uint64_t contended_atomics; /* those that wait for another lane of their warp at the same address */
     MinicuTraffic traffic[MINICU_TRAFFIC_COUNT];
-    uint64_t reserved[8];
+    /* The caches are simulated only for a GPU model: under the options estimate and gpu-model. The first four count
+     * sectors. L1's are those of loads, since all that is written goes on to L2. */
+    uint64_t l1_hits, l1_misses, l2_hits, l2_misses;
+    uint64_t dram_bytes_read, dram_bytes_written;
+    uint64_t fp64_flops; /* of `flops` */
+    uint64_t reserved[1];
 } MinicuCounts;
+
+void minicu_counts_add(MinicuCounts *sum, const MinicuCounts *more);
 
 typedef enum MinicuRequestKind { MINICU_REQUEST_READ, MINICU_REQUEST_WRITE, MINICU_REQUEST_ATOMIC } MinicuRequestKind;
 
@@ -84,12 +91,18 @@ typedef struct MinicuKernelProfile {
     MinicuCounts counts;
     const MinicuLineProfile *lines; /* those that ran, by file and line */
     size_t line_count;
-    uint64_t reserved[4];
+    uint64_t registers;            /* for a thread of that launch: the option registers, or else an estimate */
+    double estimated_milliseconds; /* these two only under the option estimate */
+    const MinicuEstimate *longest; /* that of the launch that would take longest */
+    uint64_t reserved[1];
 } MinicuKernelProfile;
+
+typedef struct MinicuTimeline MinicuTimeline; /* in minicu_estimate.h */
 
 struct MinicuProfile {
     const MinicuKernelProfile *kernels; /* in the order of their first launches */
     size_t kernel_count;
+    const MinicuTimeline *timeline; /* NULL without the option estimate */
 };
 
 /* What decides how many blocks a multiprocessor (SM) holds at once. */
@@ -110,6 +123,9 @@ const MinicuGpuModel *minicu_gpu_model_at(size_t index);
 
 /* By name, whatever its case, spaces, dashes and underscores ("rtx4090"); NULL if there is none. */
 const MinicuGpuModel *minicu_gpu_model_find(const char *name);
+
+/* The one that the option gpu-model names, or else the H100. */
+const MinicuGpuModel *minicu_gpu_model_chosen(const MinicuOptions *options);
 
 typedef enum MinicuOccupancyLimit {
     MINICU_LIMIT_THREADS,

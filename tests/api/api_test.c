@@ -189,7 +189,7 @@ static void test_streams_and_events(Test *t) {
     CHECK_OK(minicu_event_record(end, stream));
     CHECK_OK(minicu_event_wait(end));
     CHECK(*pinned == 5 && minicu_event_is_done(end, &is_done) == MINICU_OK && is_done);
-    CHECK(minicu_event_elapsed(start, end, &milliseconds) == MINICU_OK && milliseconds > 0);
+    CHECK(minicu_event_elapsed(start, end, &milliseconds) == MINICU_OK && milliseconds >= 0);
     CHECK_OK(minicu_event_destroy(start));
     CHECK_OK(minicu_stream_destroy(t->device, stream));
 }

@@ -1,5 +1,5 @@
 /* Holds the shared, reference-counted clocks against plain arrays, over seeded random operations. */
-#include "runtime/check/clock.h"
+#include "simulator/check/clock.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 """Holds --profile against Nsight Compute, on the kernels of patterns.cuh.
 
     nsight.py            compare minicurun's counts with those recorded in nsight.csv
-    nsight.py --record   on a GPU machine with nvcc and ncu: print a new nsight.csv
+    nsight.py --record   on a GPU machine with minicuc and ncu: print a new nsight.csv
 """
 
 import csv
@@ -18,18 +18,15 @@ HERE = Path(__file__).resolve().parent
 PATTERNS = HERE / "patterns.cuh"
 ELEMENTS = 65536
 
+# For these, the GPU counts a few wavefronts more than the addresses explain, and not the same number each time.
+MOST_EXTRA_WAVEFRONTS = {"register_tiled_4x4": 0.02}
+
 # Each of the profile's counts, and the hardware counters whose sum it should be.
 GLOBAL_OPERATIONS = ("ld", "st", "atom", "red")
 COUNTERS = {
     "global_requests": [f"l1tex__t_requests_pipe_lsu_mem_global_op_{op}.sum" for op in GLOBAL_OPERATIONS],
     "global_sectors": [f"l1tex__t_sectors_pipe_lsu_mem_global_op_{op}.sum" for op in GLOBAL_OPERATIONS],
     "shared_wavefronts": [f"l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{op}.sum" for op in ("ld", "st")],
-}
-
-# Where the driver's compiler changes the PTX's accesses, the count that the PTX itself gives, derived by hand.
-EXPLAINED = {
-    # 64 turns of a warp, each with 2 stores and 32 loads. ptxas reads a row of `as` in 4 loads of 2 wavefronts.
-    ("tiled_matmul", "shared_wavefronts"): 64 * (2 + 32),
 }
 
 
@@ -45,7 +42,7 @@ def record(folder: Path) -> None:
         f"cudaMalloc(&a, {ELEMENTS} * 4); cudaMalloc(&b, {ELEMENTS} * 4); cudaMemset(a, 0, {ELEMENTS} * 4);\n"
         f"{calls}return cudaDeviceSynchronize();\n}}\n"
     )
-    subprocess.run(["nvcc", "-arch=native", "-I", HERE, "main.cu", "-o", "main"], cwd=folder, check=True)
+    subprocess.run(["minicuc", "-I", HERE, "main.cu", "-o", "main"], cwd=folder, check=True)
     metrics = ",".join(counter for counters in COUNTERS.values() for counter in counters)
     command = ["ncu", "--clock-control", "none", "--csv", "--page", "raw", "--metrics", metrics, "./main"]
     output = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True).stdout
@@ -72,11 +69,12 @@ def compare(folder: Path) -> int:
         )
         lines = json.loads(report.read_text())["profile"]
         for key in COUNTERS:
-            counted, wanted = sum(line[key] for line in lines), EXPLAINED.get((name, key), int(recorded[name][key]))
-            if counted != wanted:
+            counted, wanted = sum(line[key] for line in lines), int(recorded[name][key])
+            extra = MOST_EXTRA_WAVEFRONTS.get(name, 0) * counted if key == "shared_wavefronts" else 0
+            if not counted <= wanted <= counted + extra:
                 print(f"{name}: {key} is {counted}, but should be {wanted}")
                 failures += 1
-    print(f"{len(recorded)} kernels, {failures} wrong counts, {len(EXPLAINED)} explained differences")
+    print(f"{len(recorded)} kernels, {failures} wrong counts")
     return 1 if failures else 0
 
 

@@ -184,3 +184,76 @@ KERNEL(tiled_matmul) { // launch: 2,2 16,16
     }
     b[row * 32 + col] = sum;
 }
+
+// One block makes the whole product, and each thread EACH by EACH of its elements.
+template <int SIDE, int EACH, bool IS_TRANSPOSED> __device__ void register_tiled(const float *a, float *b) {
+    __shared__ float as[SIDE * 8], bs[8][SIDE];
+    int x = threadIdx.x % (SIDE / EACH) * EACH, y = threadIdx.x / (SIDE / EACH) * EACH;
+    float sums[EACH][EACH] = {};
+    for (int start = 0; start < SIDE; start += 8) {
+        for (unsigned i = threadIdx.x; i < SIDE * 8; i += blockDim.x) {
+            as[IS_TRANSPOSED ? i % 8 * SIDE + i / 8 : i] = a[i / 8 * SIDE + start + i % 8];
+            bs[i / SIDE][i % SIDE] = a[SIDE * (SIDE + start) + i];
+        }
+        __syncthreads();
+#pragma unroll
+        for (int k = 0; k < 8; k++)
+#pragma unroll
+            for (int i = 0; i < EACH; i++)
+#pragma unroll
+                for (int j = 0; j < EACH; j++)
+                    sums[i][j] += as[IS_TRANSPOSED ? k * SIDE + y + i : (y + i) * 8 + k] * bs[k][x + j];
+        __syncthreads();
+    }
+#pragma unroll
+    for (int i = 0; i < EACH * EACH; i++)
+        b[(y + i / EACH) * SIDE + x + i % EACH] = sums[i / EACH][i % EACH];
+}
+
+KERNEL(register_tiled_2x2) { // launch: 1 256
+    register_tiled<32, 2, false>(a, b);
+}
+
+KERNEL(register_tiled_4x4) { // launch: 1 256
+    register_tiled<64, 4, false>(a, b);
+}
+
+KERNEL(register_tiled_8x8) { // launch: 1 256
+    register_tiled<128, 8, false>(a, b);
+}
+
+KERNEL(register_tiled_8x8_transposed) { // launch: 1 256
+    register_tiled<128, 8, true>(a, b);
+}
+
+// Each thread sums COUNT neighbours, from word FIRST of its four on.
+template <int FIRST, int COUNT> __device__ void sum_neighbours(const float *a, float *b) {
+    __shared__ float words[160];
+    for (int i = 0; i < 5; i++)
+        words[i * 32 + threadIdx.x] = a[i * 32 + threadIdx.x];
+    __syncthreads();
+    float sum = 0;
+    for (int i = FIRST; i < FIRST + COUNT; i++)
+        sum += words[threadIdx.x * 4 + i];
+    b[threadIdx.x] = sum;
+}
+
+KERNEL(four_neighbours) { // launch: 1 32
+    sum_neighbours<0, 4>(a, b);
+}
+
+KERNEL(three_neighbours) { // launch: 1 32
+    sum_neighbours<0, 3>(a, b);
+}
+
+KERNEL(four_neighbours_unaligned) { // launch: 1 32
+    sum_neighbours<1, 4>(a, b);
+}
+
+KERNEL(four_neighbours_stored) { // launch: 1 32
+    __shared__ float words[128];
+    for (int i = 0; i < 4; i++)
+        words[threadIdx.x * 4 + i] = a[i * 32 + threadIdx.x];
+    __syncthreads();
+    b[threadIdx.x] = words[127 - threadIdx.x];
+}

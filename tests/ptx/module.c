@@ -1,6 +1,6 @@
 /* What the reader makes of good PTX: layouts, initial values, scopes and line information, derived by hand or read
  * from what ptxas makes of it. */
-#include "runtime/ptx/ptx.h"
+#include "ptx/ptx.h"
 
 #include <assert.h>
 #include <stdio.h>

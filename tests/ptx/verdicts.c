@@ -1,6 +1,6 @@
 /* Reads PTX modules from the standard input, each ended by a NUL, and prints the reader's verdict on each as a line:
  * "ok", or "KIND LINE COLUMN MESSAGE". With any argument, it reads only signatures. cases.py drives it. */
-#include "runtime/ptx/ptx.h"
+#include "ptx/ptx.h"
 
 #include <stdio.h>
 #include <stdlib.h>

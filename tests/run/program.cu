@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
     cudaDeviceSynchronize();
     printf("%s %d\n", argv[argc - 1], *out);
     while (strcmp(argv[1], "loop") == 0)
-        sleep(1);
+        pause();
     if (strcmp(argv[1], "kill") == 0)
         raise(SIGKILL);
     if (strcmp(argv[1], "twice") == 0 && cudaFree(out) == cudaSuccess)

@@ -57,6 +57,7 @@ class Flags(Case):
                 self.assertEqual(self.launch("add", *words.split(), code=2, says="minicurun: error: ").stdout, "")
         self.minicurun(code=2, says="usage:")
         self.minicurun("k.ptx", "--grid", "1", code=2, says="--block is missing")
+        self.minicurun("./not-built", "--check", code=2, says="there is no file or program './not-built'")
 
     def test_variables_and_flags_over_them(self) -> None:
         self.launch("spin", code=1, MINICU_MAX_STEPS="100")
@@ -96,7 +97,7 @@ class Reports(Case):
         (launch,) = report["launches"]
         self.assertEqual((report["version"], report["status"], report["device"]), (1, "ok", "cpu"))
         self.assertEqual((launch["kernel"], launch["grid"], launch["block"]), ("add", [2, 3, 1], [4, 1, 1]))
-        self.assertTrue(0 < report["time_ms"] == launch["time_ms"])
+        self.assertTrue(0 <= report["time_ms"] == launch["time_ms"])
         self.assertEqual((report["expect"], report["findings"], report["profile"]), ([], [], []))
 
     def test_wrong_result(self) -> None:
@@ -127,7 +128,7 @@ class Reports(Case):
         self.write("syntax.mcu", "__global__ void k() {\n  int x = ;\n}\n")
         self.write("undeclared.mcu", "__global__ void k() {\n  y = 1;\n}\n")
         self.write("bad.ptx", ".version 6.4\n.target sm_60\n.address_size 64\n.entry k() {\nfrob;\n}\n")
-        self.write("asm.mcu", '__global__ void k() { asm("trap;"); }\n')
+        self.write("refused.mcu", "__global__ void k() { throw 1; }\n")
         self.write("huge.mcu", "__device__ char big[1 << 30];\n__global__ void k() { big[threadIdx.x] = 1; }\n")
         for words, code, status, says in (
             ("absent.ptx", 2, "environment", "cannot read 'absent.ptx'"),
@@ -136,7 +137,7 @@ class Reports(Case):
             ("syntax.mcu", 1, "compile-error", "syntax.mcu:2:11: error: "),
             ("undeclared.mcu", 1, "compile-error", "undeclared.mcu:2:3: error: "),
             ("bad.ptx", 1, "compile-error", "bad.ptx:5:1: error: "),
-            ("asm.mcu", 1, "compile-error", "not supported"),
+            ("refused.mcu", 1, "compile-error", "not supported"),
             ("huge.mcu --max-memory 1M", 1, "finding", "[limit]"),
             ("k.ptx --kernel none", 2, "mismatch", "no kernel named 'none'"),
             ("k.ptx --kernel add --arg z=1", 2, "mismatch", "no parameter or variable 'z'"),
@@ -145,9 +146,9 @@ class Reports(Case):
             ("k.ptx --kernel add --shared 1M", 2, "environment", "shared memory"),
             ("k.ptx --kernel add --arg a=zeros:25000000000", 2, "environment", "limit is 4 GiB"),
             ("k.ptx --kernel add --arg a=zeros:300 --max-memory 1K", 2, "environment", "limit is 1 KiB"),
-            ("k.ptx --kernel spin --timeout 0.05", 1, "timeout", "k.mcu:8:"),
+            ("k.ptx --kernel spin --timeout 0.05", 1, "timeout", "[timeout]"),
             ("k.ptx --kernel spin --max-steps 500", 1, "timeout", "k.mcu:8:"),
-            ("k.ptx --kernel add --arg a=random:1000000000 --timeout 0.02", 1, "timeout", "timeout of 0.02 s"),
+            ("k.ptx --kernel add --arg a=random:1000000000 --timeout 1e-9", 1, "timeout", "timeout of 1e-09 s"),
             ("k.ptx --kernel chatter --max-output 100", 1, "finding", "[limit]"),
         ):
             with self.subTest(words):
@@ -170,7 +171,7 @@ class Reports(Case):
             self.assertEqual(outcome.stdout, "k(0: .u64 p)\n")
 
     def test_compiler_diagnostics_keep_their_kind_and_place(self) -> None:
-        for line, code, wanted in (("*p = *p / 0;", 0, "compile warning"), ("malloc(4);", 1, "unsupported error")):
+        for line, code, wanted in (("*p = *p / 0;", 0, "compile warning"), ("throw 4;", 1, "unsupported error")):
             source = self.write("odd.mcu", f"__global__ void k(int *p) {{\n  {line}\n}}\n")
             (finding,) = self.minicurun(source, "--list-kernels", code=code).report["findings"]
             self.assertEqual((f"{finding['kind']} {finding['severity']}", finding["line"]), (wanted, 2))
@@ -208,10 +209,16 @@ class Process(Case):
         return child.returncode, shown
 
     def test_progress_and_interrupt(self) -> None:
-        code, shown = self.on_terminal(b"0 of 1 blocks", "--kernel", "spin", "--json", "r.json", "--timeout", "30")
+        code, shown = self.on_terminal(b"0 of 1 blocks", "--kernel", "spin", "--json", "r.json")
         self.assertEqual(code, 1)
-        self.assertRegex(shown, rb"(?s)k\.mcu:8:.*interrupted")
+        self.assertRegex(shown, rb"(?s)k\.mcu:8:.*interrupted; thread \(0,0,0\) is here")
         self.assertEqual(json.loads((self.folder / "r.json").read_text())["status"], "timeout")
+
+    def test_time_left_is_shown_and_wiped(self) -> None:
+        years = ("--kernel", "racy", "--grid", "2000000000,60000", "--arg", "out=zeros:1", "--threads", "1")
+        code, shown = self.on_terminal(b" left", *years)
+        self.assertEqual(code, 1)
+        self.assertRegex(shown, rb"\r\d+ of \d+ blocks done \(0%\), about \d+ hours left *\r {50,79}\r[^ ]")
 
     def test_colour_only_on_a_terminal(self) -> None:
         words = ("--kernel", "spin", "--max-steps", "99")

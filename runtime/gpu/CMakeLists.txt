@@ -1,3 +1,0 @@
-minicu_library(minicu_gpu
-  SOURCES device.c driver.c memory.c queue.c
-  LINK minicu_core ${CMAKE_DL_LIBS})
