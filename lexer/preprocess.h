@@ -25,6 +25,7 @@ typedef struct PreprocessOptions {
     VEC(const char *) include_folders;
     VEC(const char *) forced_includes; // -include
     VEC(const char *) system_folders;  // the host compiler's, whose headers are looked for and never read
+    const char *library_folder;        // of the headers in LIBRARY_FOLDER, or NULL to do without
     unsigned arch;      // 75 for sm_75. With 0, __CUDA_ARCH__ is not defined, as in the host half of a program
     unsigned standard;  // 17 for -std=c++17, which 0 also means
     bool has_host_code; // a .cu file: system headers that minicu does not know are skipped, not refused
@@ -52,7 +53,14 @@ void preprocess_print_text(Compilation *c, const Preprocessed *unit, Text *out);
  * would be read back as one, like `-` and `-`. */
 bool preprocess_needs_space(const Token *left, const Token *right);
 
-/* --emit=tokens: one token a line, with its place and kind. */
+/* --emit=tokens and tokens-json: one token a line, with its place and class. */
 void preprocess_print_tokens(Compilation *c, const Preprocessed *unit, Text *out);
+void preprocess_print_tokens_json(Compilation *c, const Preprocessed *unit, Text *out);
+
+/* "keyword", "punctuator", "number". */
+const char *preprocess_token_class(TokenKind kind);
+
+/* For a caller that stops at tokens: reports the stray ones and the malformed literals, as the parser would. */
+void preprocess_check_tokens(Compilation *c, const Preprocessed *unit, bool has_host_code);
 
 #endif

@@ -2,6 +2,7 @@
 #include "lexer/literal.h"
 #include "lexer/preprocess.h"
 #include "support/compilation.h"
+#include "support/json.h"
 
 enum { MOST_BLANK_LINES = 8 }; // a longer gap gets a line marker
 
@@ -64,7 +65,7 @@ void preprocess_print_text(Compilation *c, const Preprocessed *unit, Text *out) 
     text_add(out, line.path ? "\n" : "");
 }
 
-static const char *token_class(TokenKind kind) {
+const char *preprocess_token_class(TokenKind kind) {
     if (kind > TOKEN_NAME)
         return "keyword";
     return kind >= TOKEN_LPAREN && kind < TOKEN_NAME ? "punctuator" : token_kind_spelling(kind);
@@ -76,6 +77,59 @@ void preprocess_print_tokens(Compilation *c, const Preprocessed *unit, Text *out
         Location at = source_locate(c, token->span);
         if (at.path != path)
             text_printf(out, "%s:\n", path = at.path);
-        text_printf(out, "%5u:%-4u %-18s %s\n", at.line, at.column, token_class(token->kind), token->text);
+        text_printf(out, "%5u:%-4u %-18s %s\n", at.line, at.column, preprocess_token_class(token->kind), token->text);
+    }
+}
+
+/* One word for each, which must stay as it is. */
+static const char *json_class(TokenKind kind) {
+    if (kind == TOKEN_CHARACTER)
+        return "character";
+    if (kind == TOKEN_STRING)
+        return "string";
+    if (kind == TOKEN_UNROLL || kind == TOKEN_PRAGMA_END || kind == TOKEN_PRAGMA)
+        return "pragma";
+    return preprocess_token_class(kind);
+}
+
+void preprocess_print_tokens_json(Compilation *c, const Preprocessed *unit, Text *out) {
+    enum { TOKENS_JSON_VERSION = 1 };
+    const Token *end = &unit->tokens.items[unit->tokens.count - 1];
+    const char *main_path = source_file(c, end->span.file)->path;
+    text_printf(out, "{\"version\":%d,\"tokens\":[", TOKENS_JSON_VERSION);
+    for (const Token *token = unit->tokens.items; token < end; token++) {
+        Location at = source_locate(c, token->span);
+        text_printf(out, "%s\n{\"kind\":\"%s\",\"text\":", token > unit->tokens.items ? "," : "",
+                    json_class(token->kind));
+        json_add_string(out, token->text);
+        text_printf(out, ",\"line\":%u,\"column\":%u", at.line, at.column);
+        if (at.path && strcmp(at.path, main_path) != 0) {
+            text_add(out, ",\"file\":");
+            json_add_string(out, at.path);
+        }
+        text_add(out, "}");
+    }
+    text_add(out, "\n]}\n");
+}
+
+static LiteralProblem problem_of_literal(Arena *arena, const Token *token) {
+    if (token->kind == TOKEN_NUMBER)
+        return literal_number(arena, token->text, &(LiteralNumber){0});
+    if (token->kind == TOKEN_CHARACTER)
+        return literal_character(arena, token->text, &(unsigned char){0});
+    if (token->kind == TOKEN_STRING)
+        return literal_string(token->text, &(Text){.arena = arena});
+    return (LiteralProblem){0};
+}
+
+void preprocess_check_tokens(Compilation *c, const Preprocessed *unit, bool has_host_code) {
+    for (const Token *token = unit->tokens.items; token->kind != TOKEN_END; token++) {
+        if (token->kind == TOKEN_STRAY) {
+            diag_error(c, token->span, "%s", token_describe_stray(&c->arena, token));
+        } else if (!has_host_code) { // whose libraries give meanings to more literals, such as `10ms`
+            LiteralProblem problem = problem_of_literal(&c->arena, token);
+            if (problem.message && !problem.is_unsupported)
+                diag_error(c, token->span, "%s", problem.message);
+        }
     }
 }

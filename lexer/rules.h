@@ -18,6 +18,7 @@ typedef struct Rules {
 /* `text` has two NULs after its `size` bytes, and Flex writes to it as it goes. */
 void rules_open(Rules *rules, Arena *arena, char *text, size_t size);
 
+/* Matches the next token, and leaves its text between `begin` and `end`. */
 TokenKind rules_match(Rules *rules);
 
 #endif

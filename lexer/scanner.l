@@ -1,6 +1,15 @@
-/* The lexical grammar of CUDA C++: preprocessing tokens, in text whose line splices are already gone. Flex takes the
- * longest match, and of two as long the earlier, so keywords come before names. */
+/* The lexical grammar of CUDA C++: preprocessing tokens, in text whose line splices are already gone.
+ *
+ * Each rule is a regular expression and an action. Flex joins them all into one finite automaton, which looks at each
+ * byte once, however many rules there are. Two laws settle which rule matches:
+ *
+ *   - The longest match wins ("maximal munch"). So `a+++b` is `a ++ + b`, and `integer` is not `int` and `eger`.
+ *   - Of two as long, the earlier wins. So keywords come before the rule for names.
+ *
+ * An action that returns ends a token. One that does not has skipped some text, and matching goes on. */
 
+/* `reentrant`: the state is in an object, not in globals, so a header can be scanned in the midst of another file.
+ * `nodefault`: Flex complains unless the rules cover every byte. */
 %option reentrant prefix="rules_yy" extra-type="Rules *"
 %option 8bit full ecs never-interactive nodefault warn
 %option noyywrap noinput nounput noyyalloc noyyrealloc noyyfree
@@ -11,19 +20,24 @@
 
 %{
 #define YY_DECL static TokenKind match(yyscan_t yyscanner)
+// Runs before each action. `yytext` is the text that matched, and `yyextra` is our Rules.
 #define YY_USER_ACTION yyextra->end = yytext + yyleng;
 
 static bool closes_raw_string(const char *string, const char *closer, size_t closer_size);
 %}
 
+/* Start conditions: after BEGIN(COMMENT), only the rules marked <COMMENT> apply. */
 %x COMMENT RAW_STRING
 
 /* Beyond ASCII, names may hold the letters of U+00C0 to U+1FFF and of U+3040 to U+D7FF, in UTF-8. The punctuation
- * that word processors put in lies outside these ranges. */
+ * that word processors put in lies outside these ranges. A universal character name such as \u00f1 may stand for one, and
+ * that is how GCC's preprocessor writes them all. */
 TAIL        [\x80-\xbf]
 LATIN       \xc3[\x80-\x96\x98-\xb6\xb8-\xbf]|[\xc4-\xdf]{TAIL}|[\xe0\xe1]{TAIL}{TAIL}
 ASIAN       \xe3[\x81-\xbf]{TAIL}|[\xe4-\xed]{TAIL}{TAIL}
-LETTER      [A-Za-z_$]|{LATIN}|{ASIAN}
+HEX         [0-9A-Fa-f]
+UNIVERSAL   \\(u|U0000)(00[C-Fc-f]{HEX}|(0[1-9A-Fa-f]|[13-9A-Ca-c]{HEX}|[Dd][0-7]){HEX}{HEX})
+LETTER      [A-Za-z_$]|{LATIN}|{ASIAN}|{UNIVERSAL}
 PREFIX      u8|u|U|L
 DELIMITER   [^ ()\\\t\n"]{0,16}
 CURLY_QUOTE \xe2\x80[\x9c\x9d]
@@ -34,6 +48,7 @@ CURLY_QUOTE \xe2\x80[\x9c\x9d]
     yyextra->begin = NULL;
 %}
 
+    /* Spaces and comments separate tokens, and are otherwise dropped. */
 \n                                      yyextra->starts_line = yyextra->follows_space = true;
 [ \t\f\v]+|"//".*                       yyextra->follows_space = true;
 
@@ -41,6 +56,7 @@ CURLY_QUOTE \xe2\x80[\x9c\x9d]
 <COMMENT>"*/"                           { yyextra->open_comment = NULL; yyextra->follows_space = true; BEGIN(INITIAL); }
 <COMMENT>[^*]+|"*"                      ;
 
+    /* Punctuators. C++ also spells some of them as words. A launch's `<<<` is no token, but `<<` and `<`. */
 "("                                     return TOKEN_LPAREN;
 ")"                                     return TOKEN_RPAREN;
 "["                                     return TOKEN_LBRACKET;
@@ -93,6 +109,7 @@ CURLY_QUOTE \xe2\x80[\x9c\x9d]
 "<<="                                   return TOKEN_SHL_ASSIGN;
 ">>="                                   return TOKEN_SHR_ASSIGN;
 
+    /* Keywords, in the groups of token.h. GCC's other spellings of a keyword give the same token. */
 "void"                                  return TOKEN_VOID;
 "bool"                                  return TOKEN_BOOL;
 "char"                                  return TOKEN_CHAR;
@@ -176,6 +193,7 @@ CURLY_QUOTE \xe2\x80[\x9c\x9d]
 "catch"                                 return TOKEN_CATCH;
 "throw"                                 return TOKEN_THROW;
 
+    /* These are keywords only so that the parser can refuse them by name. The action `|` means "as the next rule". */
 "dynamic_cast"|"typeid"|"thread_local"  |
 "wchar_t"|"char16_t"|"char32_t"         |
 "__int128"|"__float128"|"_Complex"      |
@@ -189,6 +207,8 @@ CURLY_QUOTE \xe2\x80[\x9c\x9d]
 {PREFIX}?\"([^"\\\n]|\\.)*\"            return TOKEN_STRING;
 {LETTER}({LETTER}|[0-9])*               return TOKEN_NAME;
 
+    /* A raw string ends with the delimiter that it began with. No regular expression can remember that, so C code
+     * checks each possible end. */
 {PREFIX}?R\"{DELIMITER}"("              { yyextra->begin = yytext; BEGIN(RAW_STRING); }
 <RAW_STRING>")"{DELIMITER}\"            {
                                             if (closes_raw_string(yyextra->begin, yytext, (size_t)yyleng)) {
@@ -216,7 +236,9 @@ CURLY_QUOTE \xe2\x80[\x9c\x9d]
 static bool closes_raw_string(const char *string, const char *closer, size_t closer_size) {
     const char *delimiter = strchr(string, '"') + 1;
     size_t size = strcspn(delimiter, "(");
-    return size == closer_size - 2 && memcmp(delimiter, closer + 1, size) == 0;
+    if (closer_size != size + strlen(")\""))
+        return false;
+    return memcmp(delimiter, closer + 1, size) == 0;
 }
 
 void rules_open(Rules *rules, Arena *arena, char *text, size_t size) {
@@ -227,8 +249,10 @@ void rules_open(Rules *rules, Arena *arena, char *text, size_t size) {
 
 TokenKind rules_match(Rules *rules) {
     TokenKind kind = match(rules->flex);
-    if (!rules->begin)
-        rules->begin = kind == TOKEN_END ? rules->end : yyget_text(rules->flex);
+    if (kind == TOKEN_END)
+        rules->begin = rules->end;
+    else if (!rules->begin) // a raw string takes several matches, and has noted where the first began
+        rules->begin = yyget_text(rules->flex);
     return kind;
 }
 

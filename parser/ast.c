@@ -2,91 +2,101 @@
 #include "parser/ast.h"
 
 const char *ast_operator_spelling(AstOperator op) {
-    static const char *const spellings[] = {
-        [OP_NONE] = "",
-        [OP_ADD] = "+",
-        [OP_SUBTRACT] = "-",
-        [OP_MULTIPLY] = "*",
-        [OP_DIVIDE] = "/",
-        [OP_REMAINDER] = "%",
-        [OP_AND] = "&",
-        [OP_OR] = "|",
-        [OP_XOR] = "^",
-        [OP_SHIFT_LEFT] = "<<",
-        [OP_SHIFT_RIGHT] = ">>",
-        [OP_EQUAL] = "==",
-        [OP_NOT_EQUAL] = "!=",
-        [OP_LESS] = "<",
-        [OP_LESS_EQUAL] = "<=",
-        [OP_GREATER] = ">",
-        [OP_GREATER_EQUAL] = ">=",
-        [OP_LOGICAL_AND] = "&&",
-        [OP_LOGICAL_OR] = "||",
-        [OP_COMMA] = ",",
-        [OP_PLUS] = "+",
-        [OP_NEGATE] = "-",
-        [OP_COMPLEMENT] = "~",
-        [OP_NOT] = "!",
-        [OP_DEREFERENCE] = "*",
-        [OP_ADDRESS] = "&",
-        [OP_PRE_INCREMENT] = "++",
-        [OP_PRE_DECREMENT] = "--",
-        [OP_POST_INCREMENT] = "++",
-        [OP_POST_DECREMENT] = "--",
-    };
-    return spellings[op];
+    switch (op) {
+    case OP_NONE: return "";
+    case OP_ADD: return "+";
+    case OP_SUBTRACT: return "-";
+    case OP_MULTIPLY: return "*";
+    case OP_DIVIDE: return "/";
+    case OP_REMAINDER: return "%";
+    case OP_AND: return "&";
+    case OP_OR: return "|";
+    case OP_XOR: return "^";
+    case OP_SHIFT_LEFT: return "<<";
+    case OP_SHIFT_RIGHT: return ">>";
+    case OP_EQUAL: return "==";
+    case OP_NOT_EQUAL: return "!=";
+    case OP_LESS: return "<";
+    case OP_LESS_EQUAL: return "<=";
+    case OP_GREATER: return ">";
+    case OP_GREATER_EQUAL: return ">=";
+    case OP_LOGICAL_AND: return "&&";
+    case OP_LOGICAL_OR: return "||";
+    case OP_COMMA: return ",";
+    case OP_PLUS: return "+";
+    case OP_NEGATE: return "-";
+    case OP_COMPLEMENT: return "~";
+    case OP_NOT: return "!";
+    case OP_DEREFERENCE: return "*";
+    case OP_ADDRESS: return "&";
+    case OP_PRE_INCREMENT: return "++";
+    case OP_PRE_DECREMENT: return "--";
+    case OP_POST_INCREMENT: return "++";
+    case OP_POST_DECREMENT: return "--";
+    }
+    UNREACHABLE();
 }
 
 const char *ast_specifier_spelling(AstSpecifierKind kind) {
-    static const char *const spellings[] = {
-        [AST_SPEC_VOID] = "void",
-        [AST_SPEC_BOOL] = "bool",
-        [AST_SPEC_CHAR] = "char",
-        [AST_SPEC_SHORT] = "short",
-        [AST_SPEC_INT] = "int",
-        [AST_SPEC_LONG] = "long",
-        [AST_SPEC_FLOAT] = "float",
-        [AST_SPEC_DOUBLE] = "double",
-        [AST_SPEC_SIGNED] = "signed",
-        [AST_SPEC_UNSIGNED] = "unsigned",
-        [AST_SPEC_AUTO] = "auto",
-        [AST_SPEC_NAME] = "typename",
-        [AST_SPEC_RECORD] = "struct",
-        [AST_SPEC_ENUM] = "enum",
-        [AST_SPEC_DECLTYPE] = "decltype",
-        [AST_SPEC_CONST] = "const",
-        [AST_SPEC_VOLATILE] = "volatile",
-        [AST_SPEC_RESTRICT] = "__restrict__",
-        [AST_SPEC_TYPEDEF] = "typedef",
-        [AST_SPEC_STATIC] = "static",
-        [AST_SPEC_EXTERN] = "extern",
-        [AST_SPEC_INLINE] = "inline",
-        [AST_SPEC_CONSTEXPR] = "constexpr",
-        [AST_SPEC_EXPLICIT] = "explicit",
-        [AST_SPEC_FRIEND] = "friend",
-        [AST_SPEC_MUTABLE] = "mutable",
-        [AST_SPEC_GLOBAL] = "__global__",
-        [AST_SPEC_DEVICE] = "__device__",
-        [AST_SPEC_HOST] = "__host__",
-        [AST_SPEC_SHARED] = "__shared__",
-        [AST_SPEC_CONSTANT] = "__constant__",
-        [AST_SPEC_MANAGED] = "__managed__",
-        [AST_SPEC_FORCEINLINE] = "__forceinline__",
-        [AST_SPEC_NOINLINE] = "__noinline__",
-        [AST_SPEC_LAUNCH_BOUNDS] = "__launch_bounds__",
-        [AST_SPEC_ALIGN] = "__align__",
-    };
-    return spellings[kind];
+    switch (kind) {
+    case AST_SPEC_VOID: return "void";
+    case AST_SPEC_BOOL: return "bool";
+    case AST_SPEC_CHAR: return "char";
+    case AST_SPEC_SHORT: return "short";
+    case AST_SPEC_INT: return "int";
+    case AST_SPEC_LONG: return "long";
+    case AST_SPEC_FLOAT: return "float";
+    case AST_SPEC_DOUBLE: return "double";
+    case AST_SPEC_SIGNED: return "signed";
+    case AST_SPEC_UNSIGNED: return "unsigned";
+    case AST_SPEC_AUTO: return "auto";
+    case AST_SPEC_DECLTYPE_AUTO: return "decltype(auto)";
+    case AST_SPEC_NAME: return "typename";
+    case AST_SPEC_RECORD: return "struct";
+    case AST_SPEC_ENUM: return "enum";
+    case AST_SPEC_DECLTYPE: return "decltype";
+    case AST_SPEC_CONST: return "const";
+    case AST_SPEC_VOLATILE: return "volatile";
+    case AST_SPEC_RESTRICT: return "__restrict__";
+    case AST_SPEC_TYPEDEF: return "typedef";
+    case AST_SPEC_STATIC: return "static";
+    case AST_SPEC_EXTERN: return "extern";
+    case AST_SPEC_INLINE: return "inline";
+    case AST_SPEC_CONSTEXPR: return "constexpr";
+    case AST_SPEC_EXPLICIT: return "explicit";
+    case AST_SPEC_FRIEND: return "friend";
+    case AST_SPEC_MUTABLE: return "mutable";
+    case AST_SPEC_VIRTUAL: return "virtual";
+    case AST_SPEC_OVERRIDE: return "override";
+    case AST_SPEC_FINAL: return "final";
+    case AST_SPEC_GLOBAL: return "__global__";
+    case AST_SPEC_DEVICE: return "__device__";
+    case AST_SPEC_HOST: return "__host__";
+    case AST_SPEC_SHARED: return "__shared__";
+    case AST_SPEC_CONSTANT: return "__constant__";
+    case AST_SPEC_MANAGED: return "__managed__";
+    case AST_SPEC_FORCEINLINE: return "__forceinline__";
+    case AST_SPEC_NOINLINE: return "__noinline__";
+    case AST_SPEC_LAUNCH_BOUNDS: return "__launch_bounds__";
+    case AST_SPEC_ALIGN: return "__align__";
+    }
+    UNREACHABLE();
 }
 
 AstName *ast_declarator_name(const AstDeclarator *declarator) {
-    while (declarator && declarator->inner)
+    if (!declarator)
+        return NULL;
+    while (declarator->inner)
         declarator = declarator->inner;
-    return declarator ? declarator->name : NULL;
+    return declarator->name;
 }
 
+/* Only the part next to the name decides: `int *f(int)` declares a function, and `int (*f)(int)` a pointer. */
 AstDeclarator *ast_declarator_function(AstDeclarator *declarator) {
-    while (declarator && declarator->inner && declarator->inner->kind != AST_DECLARATOR_NAME)
-        declarator = declarator->inner;
-    return declarator && declarator->inner && declarator->kind == AST_DECLARATOR_FUNCTION ? declarator : NULL;
+    for (AstDeclarator *part = declarator; part && part->inner; part = part->inner) {
+        bool is_next_to_name = part->inner->kind == AST_DECLARATOR_NAME;
+        if (is_next_to_name && part->kind == AST_DECLARATOR_FUNCTION)
+            return part;
+    }
+    return NULL;
 }

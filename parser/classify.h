@@ -9,6 +9,7 @@ typedef struct NameRole {
     grammar_token_kind_t marker; // IS_VALUE, IS_TYPE, IS_SCOPE or IS_CONSTRUCTOR
     Binding binding;
     bool has_arguments; // the `<` after it opens template arguments
+    const Token *end;   // the token after it, and after those
 } NameRole;
 
 /* The role of the name at `token`, whose NAME the grammar has just taken after the symbol `before`. */
@@ -16,6 +17,9 @@ NameRole classify_name(Parser *p, const Token *token, grammar_token_kind_t befor
 
 /* The symbol for the `(` at `open`: plain, CAST_OPEN or INIT_OPEN. */
 grammar_token_kind_t classify_parenthesis(Parser *p, const Token *open);
+
+/* The symbol for the `[` at `open`: plain, LAMBDA_OPEN or BINDINGS_OPEN. */
+grammar_token_kind_t classify_square_bracket(Parser *p, const Token *open);
 
 /* Whether a type, and so perhaps a declaration, starts at `token`. */
 bool classify_starts_type(Parser *p, const Token *token);

@@ -9,6 +9,7 @@
 
 #include "lexer/preprocess.h"
 #include "parser/ast.h"
+#include "support/outline.h"
 
 enum {
     MAX_NESTING = 256,            // of brackets, of namespaces, of classes, and of the parts of one declarator
@@ -23,8 +24,13 @@ enum {
  * only if there is no sense in going on. */
 AstUnit *parser_parse(Compilation *c, const Preprocessed *tokens, bool has_host_code);
 
-/* --emit=ast and --emit=ast-dot: the user's declarations, as an indented tree and as a Graphviz graph. */
+/* The same, and for --emit=parse-trace each shift and reduction of the user's code is added to `trace`. */
+AstUnit *parser_parse_tracing(Compilation *c, const Preprocessed *tokens, bool has_host_code, Text *trace);
+
+/* The user's declarations: as an outline, and for --emit=ast, ast-dot and ast-json. */
+Outline parser_outline(Compilation *c, const AstUnit *unit);
 void parser_print_ast(Compilation *c, const AstUnit *unit, Text *out);
 void parser_print_ast_dot(Compilation *c, const AstUnit *unit, Text *out);
+void parser_print_ast_json(Compilation *c, const AstUnit *unit, Text *out);
 
 #endif

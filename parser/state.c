@@ -1,7 +1,7 @@
 /* Parsing one piece, and what becomes of its problems. */
 #include "parser/state.h"
 
-#include "parser/build.h"
+#include "parser/build/build.h"
 #include "parser/feed.h"
 
 static bool defer(Parser *p, Span span, const char *message) {
@@ -54,53 +54,85 @@ AstDecl *parser_list_names(Unit *unit, NameScope *scope, const Piece *piece, Ast
     return decl;
 }
 
-/* It is refused before it is parsed, since what is within it may be any C++. */
-static void refuse_type_template(Parser *p) {
-    const Piece *piece = p->piece;
-    if (!piece->names.count || piece->names.items[0].kind != NAME_TYPE_TEMPLATE)
-        return;
-    const Token *name = piece->names.items[0].token;
-    parser_unsupported(p, name->span, "the %s template '%s' is not supported", piece->is_typedef ? "alias" : "class",
-                       name->text);
-    p->is_abandoned = true;
-}
-
 AstDecl *parser_mark_on_demand(AstDecl *decl) {
     decl->is_on_demand = true;
     AstDecl *inner = decl->kind == AST_DECL_EXTERN_C ? decl->members.items[0] : decl->inner;
     return inner ? parser_mark_on_demand(inner) : decl;
 }
 
-/* A function whose body has a deferred problem keeps its signature, so that its other overloads stay usable. The
- * problem becomes its only statement. `p` is a parser that has not started. */
-static AstDecl *parse_signature(Parser *p, const AstDecl *problem) {
+/* Makes `refusal` the function's only statement, the class's only member, or the variable's initializer. */
+static bool put_in_place_of_body(Parser *p, AstDecl *decl, AstExpr *refusal) {
+    if (decl->body) {
+        AstStmt *statement = build_statement(p, refusal->span, AST_STMT_EXPRESSION, refusal, NULL);
+        VEC_PUSH(&p->c->arena, &decl->body->statements, statement);
+        return true;
+    }
+    if (decl->declarators.count == 1 && decl->declarators.items[0].initializer) {
+        decl->declarators.items[0].initializer = refusal;
+        return true;
+    }
+    for (size_t i = 0; i < decl->specifiers.count; i++) {
+        const AstSpecifier *specifier = &decl->specifiers.items[i];
+        if (specifier->kind == AST_SPEC_RECORD) {
+            VEC_PUSH(&p->c->arena, &specifier->record->members, build_static_assert(p, refusal->span, refusal, NULL));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A function whose body has a deferred problem keeps its signature, so that its other overloads stay usable. And a
+ * specialisation keeps its head, or the primary template would take its place in silence. `p` has not started. */
+static AstDecl *parse_head(Parser *p, const AstDecl *problem) {
     p->skips_body = true;
     feed_piece(p);
     if (p->is_abandoned)
         return NULL;
     AstExpr *refusal = build_expr(p, problem->span, AST_EXPR_UNSUPPORTED, NULL, NULL);
     refusal->message = problem->message;
-    AstStmt *body = parser_mark_on_demand(p->result)->body;
-    VEC_PUSH(&p->c->arena, &body->statements, build_statement(p, problem->span, AST_STMT_EXPRESSION, refusal, NULL));
+    return put_in_place_of_body(p, parser_mark_on_demand(p->result), refusal) ? p->result : NULL;
+}
+
+AstDecl *parser_parse_signature(Parser *p) {
+    const Piece *piece = p->piece;
+    AstDecl unread = *parser_list_names(p->unit, NULL, piece, AST_DECL_UNSUPPORTED);
+    unread.message =
+        arena_printf(&p->c->arena, "using the body of the host function '%s' is not supported", unread.names.items[0]);
+    p->patience = DEFERS_ALL;
+    if (piece->body)
+        parse_head(p, &unread);
+    else
+        feed_piece(p);
+    if (p->is_abandoned || !p->result)
+        return NULL;
+    parser_mark_on_demand(p->result);
+    p->result->names = unread.names;
     return p->result;
+}
+
+/* `template <...> struct Vec<T *>`, or a member of such a thing. */
+static bool may_specialize(const Piece *piece) {
+    if (!piece->is_template || piece->names.count == 0 || piece->parameters)
+        return false;
+    DeclaredName name = piece->names.items[0];
+    return name.whole.end > name.whole.begin + 1;
 }
 
 AstDecl *parser_parse_piece(Parser *p) {
     Parser fresh = *p;
-    refuse_type_template(p);
-    if (!p->is_abandoned)
-        feed_piece(p);
+    feed_piece(p);
     if (!p->is_abandoned)
         return p->result;
     assert(p->deferred || diag_error_count(p->c) > 0);
 
-    // A constructor's name is its class's, which must stay a type.
-    AstDecl *names = parser_list_names(p->unit, p->record_name ? NULL : fresh.scope, p->piece, AST_DECL_ERROR);
+    // A constructor's name is its class's, which must stay a type. A specialisation's is its template's.
+    bool declares_names = !p->record_name && !may_specialize(p->piece);
+    AstDecl *names = parser_list_names(p->unit, declares_names ? fresh.scope : NULL, p->piece, AST_DECL_ERROR);
     if (!p->deferred)
         return names;
     p->deferred->names = names->names;
     bool is_in_body = p->brackets.count && p->brackets.items[0].role == BRACKET_BLOCK &&
                       p->piece->tokens.end[-1].kind == TOKEN_RBRACE;
-    AstDecl *function = is_in_body ? parse_signature(&fresh, p->deferred) : NULL;
-    return function ? function : p->deferred;
+    AstDecl *head = is_in_body || may_specialize(p->piece) ? parse_head(&fresh, p->deferred) : NULL;
+    return head ? head : p->deferred;
 }

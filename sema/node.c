@@ -1,10 +1,51 @@
 /* Constructors of the typed tree's nodes. */
 #include "sema/node.h"
 
+/* A node that may be either starts as a value. */
+static bool is_always_place(ExprKind kind) {
+    switch (kind) {
+    case EXPR_VARIABLE:
+    case EXPR_DEREFERENCE:
+    case EXPR_INDEX:
+    case EXPR_FIELD:
+    case EXPR_INITIALIZE:
+    case EXPR_TEMPORARY: return true;
+    case EXPR_INTEGER:
+    case EXPR_FLOATING:
+    case EXPR_SPECIAL:
+    case EXPR_FUNCTION:
+    case EXPR_LOAD:
+    case EXPR_ADDRESS:
+    case EXPR_CONVERT:
+    case EXPR_UNARY:
+    case EXPR_BINARY:
+    case EXPR_LOGICAL_AND:
+    case EXPR_LOGICAL_OR:
+    case EXPR_AGGREGATE:
+    case EXPR_CALL:
+    case EXPR_CONSTRUCT:
+    case EXPR_ASM:
+    case EXPR_BUILTIN:
+    case EXPR_PRINTF:
+    case EXPR_OLD:
+    case EXPR_OPERAND:
+    case EXPR_ASSIGN:
+    case EXPR_UPDATE:
+    case EXPR_CONDITIONAL:
+    case EXPR_COMMA:
+    case EXPR_LET:
+    case EXPR_BOUND:
+    case EXPR_REPEAT:
+    case EXPR_CLEANUP:
+    case EXPR_POISON: return false;
+    }
+    UNREACHABLE();
+}
+
 Expr *node_new(Sema *s, ExprKind kind, const Type *type, Span span) {
     Expr *e = arena_alloc(s->arena, sizeof *e);
     e->kind = type_is_poison(type) ? EXPR_POISON : kind;
-    e->is_place = e->kind <= EXPR_TEMPORARY;
+    e->is_place = is_always_place(e->kind);
     e->type = type;
     e->span = span;
     if (e->kind == EXPR_POISON)
@@ -84,7 +125,45 @@ const Type *node_held_type(Sema *s, const Type *type) {
 Expr *node_follow(Sema *s, Expr *held, const Type *type) {
     if (type->kind != TYPE_REFERENCE)
         return held;
-    return node_dereference(s, held->is_place ? node_load(s, held) : held, held->span);
+    Expr *pointer = held->is_place ? node_load(s, held) : held;
+    if (type->base->kind != TYPE_FUNCTION)
+        return node_dereference(s, pointer, held->span);
+    Expr *function = node_copy(s, pointer); // which is no place, and so stays a pointer
+    function->is_designator = true;
+    return function;
+}
+
+/* A reference to `a[i]` must refer to an element, so unlike `&a[i]` it keeps the check of its subscript. */
+Expr *node_reference_to(Sema *s, Expr *e, const Type *reference) {
+    Expr *place = node_materialize(s, e);
+    Expr *address = with_operands(s, EXPR_ADDRESS, node_held_type(s, reference), e->span, place, NULL);
+    address->binds_reference = true;
+    return address;
+}
+
+Expr *node_stand_in(Sema *s, const Type *type, Span span) {
+    Expr *e = node_follow(s, node_new(s, EXPR_OPERAND, node_held_type(s, type), span), type);
+    e->is_expiring = e->is_place && type->is_rvalue;
+    return e;
+}
+
+Expr *node_plain_value(Sema *s, const Expr *e) {
+    Expr *value = node_copy(s, e);
+    value->is_literal = false;
+    value->is_designator = false;
+    return value;
+}
+
+Expr *node_zero_literal(Sema *s, const Type *type, Span span) {
+    if (!type_is_integer(type) || type->kind == TYPE_BOOL || type->kind == TYPE_ENUM)
+        return NULL;
+    Expr *zero = node_integer(s, type_unqualified(s->c, type), 0, span);
+    zero->is_literal = true;
+    return zero;
+}
+
+bool node_is_string(const Expr *e) {
+    return e->kind == EXPR_VARIABLE && !e->variable->name && e->variable->is_read_only;
 }
 
 Expr *node_variable(Sema *s, Variable *variable, Span span) {
@@ -149,6 +228,54 @@ Expr *node_comma(Sema *s, Expr *first, Expr *second) {
     return e;
 }
 
+Expr *node_initialize(Sema *s, Expr *place, Expr *value) {
+    return with_operands(s, EXPR_INITIALIZE, place->type, value->span, place, value);
+}
+
+const Binding *node_binding(Sema *s, const Type *type) {
+    Binding *binding = arena_alloc(s->arena, sizeof *binding);
+    binding->type = type;
+    return binding;
+}
+
+Expr *node_bound(Sema *s, const Binding *binding, Span span) {
+    Expr *e = node_new(s, EXPR_BOUND, binding->type, span);
+    e->binding = binding;
+    return e;
+}
+
+Expr *node_let(Sema *s, const Binding *binding, Expr *value, Expr *body) {
+    Expr *e = with_operands(s, EXPR_LET, body->type, body->span, value, body);
+    e->binding = binding;
+    e->is_place = body->is_place && !node_is_poison(e);
+    e->is_expiring = body->is_expiring;
+    return e;
+}
+
+Expr *node_repeat(Sema *s, const Binding *index, Expr *count, Expr *body) {
+    Expr *e = with_operands(s, EXPR_REPEAT, type_basic(TYPE_VOID), body->span, count, body);
+    e->binding = index;
+    return e;
+}
+
+Expr *node_discard(Sema *s, Expr *e) {
+    Expr *discarded = with_operands(s, EXPR_CONVERT, type_basic(TYPE_VOID), e->span, e, NULL);
+    discarded->conversion = CONVERT_TO_VOID;
+    return discarded;
+}
+
+Expr *node_nothing(Sema *s, Span span) {
+    return node_discard(s, node_integer(s, type_basic(TYPE_INT), 0, span));
+}
+
+Expr *node_conditional(Sema *s, Expr *condition, Expr *lhs, Expr *rhs) {
+    if (node_is_poison(condition))
+        return condition;
+    Expr *e = with_operands(s, EXPR_CONDITIONAL, lhs->type, condition->span, lhs, rhs);
+    e->condition = condition;
+    return e;
+}
+
 Expr *node_materialize(Sema *s, Expr *e) {
     if (e->is_place)
         return e;
@@ -158,7 +285,7 @@ Expr *node_materialize(Sema *s, Expr *e) {
 }
 
 const Field *node_bit_field(const Expr *e) {
-    if (e->kind == EXPR_LOAD || e->kind == EXPR_ASSIGN || (e->kind == EXPR_UPDATE && !e->update.yields_old))
+    if (e->kind == EXPR_LOAD || e->kind == EXPR_ASSIGN || e->kind == EXPR_UPDATE)
         return node_bit_field(e->lhs);
     if (e->kind == EXPR_COMMA)
         return node_bit_field(e->rhs);

@@ -10,6 +10,8 @@ enum {
     MAX_TYPE_PARTS = 4096,    // its pointers, arrays and parameters, with typedefs spelled out
     MAX_TEMPLATE_DEPTH = 900, // instantiations that each need the next
     MAX_INSTANCES = 20000,
+    MAX_PACK_ELEMENTS = 500000, // that all expansions together go through
+    MAX_SUBSTITUTIONS = 200000, // of arguments into a signature, an alias or a partial specialisation
 };
 #define MAX_OBJECT_BYTES (UINT64_C(1) << 40)
 
@@ -17,6 +19,7 @@ enum {
 typedef struct Body {
     Function *function;
     Variable *self; // `this`, or NULL
+    bool is_lambda; // so it may name the locals of the functions around it, and their `this`
     Map labels;
     VEC(struct NamedLabel *) named_labels;
     Stmt *innermost_switch;
@@ -30,8 +33,19 @@ typedef struct Body {
 typedef struct Trap {
     const char *message; // of the first mistake, or NULL
     Span span;
+    bool is_substitution;          // the program itself may ask whether this works (SFINAE)
     VEC(struct Symbol *) declared; // what has been declared in namespaces meanwhile
 } Trap;
+
+/* Why sema is checking something where the program does not seem to ask for it. A message shows the chain of these. */
+typedef struct Origin Origin;
+struct Origin {
+    const char *name;    // of the function or the instance; NULL for a step that is not worth showing
+    Span point;          // of its first use: the point of instantiation
+    const Origin *outer; // what was being checked there, or NULL
+    uint32_t depth;      // how many of the chain are templates
+    bool is_template;
+};
 
 /* Where in the program sema stands. It is saved and restored whole around a visit to another place. */
 typedef struct Context {
@@ -39,6 +53,8 @@ typedef struct Context {
     uint32_t horizon; // only this many symbols had been declared at that place
     Body *body;       // NULL outside functions
     Trap *trap;
+    const Type *self;    // of `*this` in a method's trailing result, where there is no body yet
+    Span position;       // the last name or expression that was looked at
     bool is_unevaluated; // within `sizeof` or `decltype`
     bool is_pattern;     // within a template's signature, before its parameters are known
 } Context;
@@ -49,11 +65,16 @@ typedef struct Sema {
     const AstUnit *unit;
     Program *program;
     Context at;
-    Access access;    // of the members that are being declared
-    bool is_extern_c; // within `extern "C"`
+    Trap *deferral;              // while a declaration of the host's is being tried: where all its mistakes go
+    struct Templates *templates; // NULL until there is one
+    size_t dependent_uses;       // of names that depend on a template's parameter: if it has not moved, nothing did
+    bool is_stopped;             // by a limit on templates, after which all further messages would be noise
+    Access access;               // of the members that are being declared
+    bool is_extern_c;            // within `extern "C"`
+    bool has_pinned_class;       // without one, no body has a destructor to call or a copy to elide
     Scope *prelude, *global, *std;
     Map names_tried; // by intrinsic_declare
-    uint32_t symbol_count, nesting, instance_count;
+    uint32_t symbol_count, block_symbol_count, nesting, instance_count;
     size_t failures;     // mistakes so far, those that earlier stages reported too
     FunctionVec waiting; // bodies to check as soon as the declaration around them ends
     FunctionVec kernels; // that the module offers
@@ -69,6 +90,18 @@ void sema_unsupported(Sema *s, Span span, const char *format, ...) PRINTF_LIKE(3
 void sema_limit(Sema *s, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
 void sema_warning(Sema *s, Warning warning, Span span, const char *format, ...) PRINTF_LIKE(4, 5);
 void sema_note(Sema *s, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Whether sema is only finding out if a substitution works (SFINAE). */
+bool sema_is_trying(const Sema *s);
+
+/* For what C++ forbids and nvcc lets by. So do we, but a template that asks about it must hear that it is a mistake. */
+void sema_tolerate(Sema *s, Span span, const char *what);
+
+/* Reports a limit, whatever trap is set, and nothing after it. */
+void sema_stop(Sema *s, Span span, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* A new link of the chain, for what is first needed here, at `point`. */
+Origin *sema_new_origin(Sema *s, const char *name, Span point, bool is_template);
 
 /* Counts a mistake that has been reported already. */
 void sema_fail_silently(Sema *s);

@@ -1,43 +1,50 @@
-/* Statements. One of the AST may give several of the typed tree, or none, so each is added to a list. */
+/* Statements: the dispatch on their kind, blocks, `if` and `return`. Loops and jumps are in sema/stmt/.
+ *
+ * A statement has no type, so there is little to check. The work is to open and close scopes in the right places, and
+ * to boil the language's many forms down to the few of the typed tree. */
 #include "sema/stmt.h"
 
-#include "sema/body.h"
-#include "sema/class.h"
-#include "sema/constant.h"
-#include "sema/convert.h"
-#include "sema/decl.h"
-#include "sema/declarator.h"
-#include "sema/deduce.h"
-#include "sema/expr.h"
-#include "sema/function.h"
-#include "sema/init.h"
-#include "sema/lookup.h"
+#include "sema/constant/constant.h"
+#include "sema/cuda/assembly.h"
+#include "sema/cxx/cxx.h"
+#include "sema/decl/body.h"
+#include "sema/decl/decl.h"
+#include "sema/decl/declarator.h"
+#include "sema/decl/function.h"
+#include "sema/decl/init.h"
+#include "sema/expr/convert.h"
+#include "sema/expr/expr.h"
+#include "sema/names/lookup.h"
 #include "sema/node.h"
-#include "sema/variable.h"
+#include "sema/stmt/jump.h"
+#include "sema/stmt/loop.h"
 
-typedef struct NamedLabel {
-    Label *label;
-    Span span; // of its definition, or else of the first `goto`
-    bool is_defined;
-} NamedLabel;
-
-static void check(Sema *s, const AstStmt *ast, StmtVec *out);
-
-static Stmt *add(Sema *s, StmtVec *out, StmtKind kind, Span span, Expr *value) {
+Stmt *stmt_add(Sema *s, StmtVec *out, StmtKind kind, Span span, Expr *value) {
     Stmt *stmt = node_statement(s, kind, span, value);
     VEC_PUSH(s->arena, out, stmt);
     return stmt;
 }
 
-static void check_contents(Sema *s, const AstStmt *ast, StmtVec *out) {
-    if (ast->kind != AST_STMT_BLOCK)
-        check(s, ast, out);
-    for (size_t i = 0; ast->kind == AST_STMT_BLOCK && i < ast->statements.count; i++)
-        check(s, ast->statements.items[i], out);
+Expr *stmt_add_hidden(Sema *s, StmtVec *out, Expr *value) {
+    Stmt *declaration = stmt_add(s, out, STMT_DECLARE, value->span, value);
+    declaration->variable = body_add_local(s, NULL, value->type, value->span);
+    return node_variable(s, declaration->variable, value->span);
 }
 
-/* A block, or the body of an `if` or a loop, which has a scope of its own even without braces. */
-static Stmt *check_block(Sema *s, const AstStmt *ast) {
+/* ---- Blocks ---- */
+
+/* What is between the braces, or the one statement that stands instead of them, in the current scope. */
+static void check_contents(Sema *s, const AstStmt *ast, StmtVec *out) {
+    if (ast->kind != AST_STMT_BLOCK) {
+        stmt_check(s, ast, out);
+        return;
+    }
+    for (size_t i = 0; i < ast->statements.count; i++)
+        stmt_check(s, ast->statements.items[i], out);
+}
+
+/* Scopes exist only here in sema. Once each name has been tied to its Variable, two `i`s are simply two variables. */
+Stmt *stmt_check_block(Sema *s, const AstStmt *ast) {
     Stmt *block = node_statement(s, STMT_BLOCK, ast->span, NULL);
     scope_open(s);
     check_contents(s, ast, &block->statements);
@@ -45,286 +52,175 @@ static Stmt *check_block(Sema *s, const AstStmt *ast) {
     return block;
 }
 
-/* What is tested: an expression, or the variable of `if (int n = f())`. */
-static Expr *check_tested(Sema *s, const AstStmt *ast, StmtVec *out) {
+static void add_block(Sema *s, const AstStmt *ast, StmtVec *out) {
+    Stmt *block = stmt_check_block(s, ast);
+    VEC_PUSH(s->arena, out, block);
+}
+
+/* ---- if ---- */
+
+Expr *stmt_check_tested(Sema *s, const AstStmt *ast, StmtVec *out) {
     if (!ast->decl)
         return expr_check(s, ast->value);
+
+    // `if (int n = f())` is `int n = f(); if (n)`.
     decl_check(s, ast->decl, out);
-    const AstName *name =
-        ast->decl->declarators.count ? ast_declarator_name(ast->decl->declarators.items[0].declarator) : NULL;
-    SymbolVec found = name ? lookup_name(s, name) : (SymbolVec){0};
-    return found.count ? expr_of_symbols(s, name, found) : node_poison(s, ast->span);
+    if (ast->decl->declarators.count == 0)
+        return node_poison(s, ast->span);
+    const AstName *name = ast_declarator_name(ast->decl->declarators.items[0].declarator);
+    if (!name)
+        return node_poison(s, ast->span);
+    SymbolVec found = lookup_name(s, name);
+    if (found.count == 0)
+        return node_poison(s, ast->span);
+    return expr_of_symbols(s, name, found);
+}
+
+/* [stmt.if]: the branch that is not taken is not even checked, so a template may have nonsense there. */
+static void check_constexpr_if(Sema *s, const AstStmt *ast, Expr *condition, StmtVec *out) {
+    const Expr *known = constant_require(s, condition, "the condition of 'if constexpr'");
+    if (node_is_poison(known))
+        return;
+    if (known->integer)
+        add_block(s, ast->body, out);
+    else if (ast->otherwise)
+        add_block(s, ast->otherwise, out);
 }
 
 static void check_if(Sema *s, const AstStmt *ast, StmtVec *out) {
-    Expr *condition = convert_to_bool(s, check_tested(s, ast, out));
-    if (ast->is_constexpr) { // the other branch is not even checked, so a template may have nonsense there
-        condition = constant_require(s, condition, "the condition of 'if constexpr'");
-        const AstStmt *taken = node_is_poison(condition) ? NULL : condition->integer ? ast->body : ast->otherwise;
-        Stmt *block = taken ? check_block(s, taken) : NULL;
-        if (block)
-            VEC_PUSH(s->arena, out, block);
+    // C lets any scalar stand as a condition. In the typed tree it is always a bool: `if (n)` becomes `if (n != 0)`.
+    Expr *tested = stmt_check_tested(s, ast, out);
+    Expr *condition = convert_to_bool(s, tested);
+    if (ast->is_constexpr) {
+        check_constexpr_if(s, ast, condition, out);
         return;
     }
-    Stmt *stmt = add(s, out, STMT_IF, ast->span, condition);
-    stmt->body = check_block(s, ast->body);
-    stmt->otherwise = ast->otherwise ? check_block(s, ast->otherwise) : NULL;
+    Stmt *stmt = stmt_add(s, out, STMT_IF, ast->span, condition);
+    stmt->body = stmt_check_block(s, ast->body);
+    if (ast->otherwise)
+        stmt->otherwise = stmt_check_block(s, ast->otherwise);
 }
 
-/* ---- Loops ---- */
-
-/* The loop's body is `first`, and then what was written. */
-static void check_loop_body(Sema *s, Stmt *loop, StmtVec first, const AstStmt *ast) {
-    bool was_in_loop = s->at.body->in_loop;
-    s->at.body->in_loop = true;
-    loop->body = check_block(s, ast);
-    s->at.body->in_loop = was_in_loop;
-    if (first.count) {
-        VEC_PUSH(s->arena, &first, loop->body);
-        loop->body = node_statement(s, STMT_BLOCK, ast->span, NULL);
-        loop->body->statements = first;
-    }
-}
-
-static void check_loop(Sema *s, const AstStmt *ast, StmtVec *out) {
-    Stmt *loop = add(s, out, STMT_LOOP, ast->span, NULL);
-    StmtVec first = {0};
-    loop->tests_last = ast->kind == AST_STMT_DO;
-    if (loop->tests_last)
-        check_loop_body(s, loop, first, ast->body);
-    if (ast->value || ast->decl)
-        loop->value = convert_to_bool(s, check_tested(s, ast, &first));
-    if (ast->decl) { // `while (int n = f()) body` is `for (;;) { int n = f(); if (n) {} else break; body }`
-        Stmt *test = add(s, &first, STMT_IF, ast->decl->span, loop->value);
-        test->body = node_statement(s, STMT_BLOCK, test->span, NULL);
-        test->otherwise = node_statement(s, STMT_BREAK, test->span, NULL);
-        loop->value = NULL;
-    }
-    loop->step = ast->step ? expr_check(s, ast->step) : NULL;
-    if (!loop->tests_last)
-        check_loop_body(s, loop, first, ast->body);
-}
-
-static Expr *add_hidden(Sema *s, StmtVec *out, Expr *value) {
-    Variable *variable = body_add_local(s, NULL, value->type, value->span);
-    add(s, out, STMT_DECLARE, value->span, value)->variable = variable;
-    return node_variable(s, variable, value->span);
-}
-
-/* `for (T x : a) body` is `E *p = a; for (long i = 0; i < N; i = i + 1) { T x = p[i]; body }`. */
-static void check_range_loop(Sema *s, const AstStmt *ast, StmtVec *out) {
-    Span span = ast->value->span;
-    Expr *array = ast->value->kind == AST_EXPR_BRACES ? NULL : expr_check(s, ast->value);
-    Expr *element = NULL, *index = NULL;
-    const Type *count = type_basic(TYPE_LONG);
-    if (array && array->type->kind == TYPE_ARRAY && array->type->length) {
-        Expr *pointer = add_hidden(s, out, convert_to_value(s, array));
-        index = add_hidden(s, out, node_integer(s, count, 0, span));
-        element = node_index(s, node_load(s, pointer), node_load(s, index), span);
-    } else if (!array || array->type->kind == TYPE_RECORD) {
-        sema_unsupported(s, span, "a range 'for' over anything but an array is not supported");
-    } else if (!node_is_poison(array)) {
-        sema_error(s, span, "a range 'for' needs an array of known size, not '%s'", sema_spell(s, array->type));
-    }
-    Stmt *loop = add(s, out, STMT_LOOP, ast->span, NULL);
-    if (index) {
-        loop->value = node_binary(s, BINARY_SINT_LESS, type_basic(TYPE_BOOL), node_load(s, index),
-                                  node_integer(s, count, array->type->length, span));
-        Expr *next = node_binary(s, BINARY_SINT_ADD, count, node_load(s, index), node_integer(s, count, 1, span));
-        loop->step = node_assign(s, index, next, span);
-    }
-    StmtVec first = {0};
-    if (ast->decl->declarators.count)
-        variable_declare_from(s, ast->decl, element ? element : node_poison(s, span), &first);
-    check_loop_body(s, loop, first, ast->body);
-}
-
-/* As under nvcc, a pragma that makes no sense is ignored. */
-static void check_unroll(Sema *s, const AstStmt *ast, StmtVec *out) {
-    Trap trap = {0}, *outer = s->at.trap;
-    s->at.trap = &trap;
-    const Expr *count = ast->value ? constant_integer(s, ast->value, "the count") : NULL;
-    s->at.trap = outer;
-    size_t before = out->count;
-    check(s, ast->body, out);
-    Stmt *loop = out->count > before ? out->items[out->count - 1] : NULL;
-    if (!loop || loop->kind != STMT_LOOP || trap.message ||
-        (count && (count->integer == 0 || count->integer > INT32_MAX)))
-        return;
-    loop->unrolling = count ? UNROLL_BY_COUNT : UNROLL_FULLY;
-    loop->unroll_count = count ? (uint32_t)count->integer : 0;
-}
-
-/* ---- Jumps ---- */
-
-static Label *new_label(Sema *s, const char *name) {
-    Label *label = arena_alloc(s->arena, sizeof *label);
-    *label = (Label){name, s->at.body->function->label_count++};
-    return label;
-}
-
-static NamedLabel *named_label(Sema *s, const AstStmt *ast) {
-    Body *body = s->at.body;
-    NamedLabel *named = map_get(&body->labels, ast->label);
-    if (!named) {
-        named = arena_alloc(s->arena, sizeof *named);
-        *named = (NamedLabel){.label = new_label(s, ast->label), .span = ast->span};
-        map_put(s->arena, &body->labels, ast->label, named);
-        VEC_PUSH(s->arena, &body->named_labels, named);
-    }
-    return named;
-}
-
-static void check_label(Sema *s, const AstStmt *ast, StmtVec *out) {
-    NamedLabel *named = named_label(s, ast);
-    if (named->is_defined) {
-        sema_error(s, ast->span, "the label '%s' is defined twice", ast->label);
-        sema_note(s, named->span, "the earlier one is here");
-    }
-    named->is_defined = true;
-    named->span = ast->span;
-    add(s, out, STMT_LABEL, ast->span, NULL)->label = named->label;
-}
-
-static void check_switch(Sema *s, const AstStmt *ast, StmtVec *out) {
-    Expr *value = class_operand(s, check_tested(s, ast, out));
-    if (!type_is_integer(value->type) && !node_is_poison(value))
-        value = node_error(s, value->span, "a 'switch' needs an integer, not '%s'", sema_spell(s, value->type));
-    Body *body = s->at.body, outer = *body;
-    body->switch_type = type_is_arithmetic(value->type) ? convert_promoted_type(value) : value->type;
-    body->innermost_switch = add(s, out, STMT_SWITCH, ast->span, convert_promote(s, value));
-    body->cases = (Map){0};
-    Stmt *stmt = body->innermost_switch;
-    stmt->body = check_block(s, ast->body);
-    body->innermost_switch = outer.innermost_switch;
-    body->switch_type = outer.switch_type;
-    body->cases = outer.cases;
-}
-
-static void add_case(Sema *s, const AstExpr *ast, Label *label) {
-    Body *body = s->at.body;
-    Expr *value = constant_integer(s, ast, "a case's value");
-    value = constant_require(s, convert_implicitly(s, value, body->switch_type, "a case"), "a case's value");
-    if (node_is_poison(value))
-        return;
-    const char *key = (const char *)&value->integer;
-    const Expr *earlier = map_get_bytes(&body->cases, key, sizeof value->integer);
-    if (earlier) {
-        sema_error(s, ast->span, "this 'switch' already has a case for %lld", (long long)value->integer);
-        sema_note(s, earlier->span, "the earlier case is here");
-    }
-    map_put_bytes(s->arena, &body->cases, key, sizeof value->integer, value);
-    VEC_PUSH(s->arena, &body->innermost_switch->cases, (Case){value->integer, label, ast->span});
-}
-
-static void check_case(Sema *s, const AstStmt *ast, StmtVec *out) {
-    Stmt *owner = s->at.body->innermost_switch;
-    Label *label = new_label(s, NULL);
-    add(s, out, STMT_LABEL, ast->span, NULL)->label = label;
-    if (!owner)
-        sema_error(s, ast->span, "'%s' is not within a 'switch'", ast->value ? "case" : "default");
-    else if (ast->value)
-        add_case(s, ast->value, label);
-    else if (owner->label)
-        sema_error(s, ast->span, "this 'switch' already has a 'default'");
-    else
-        owner->label = label;
-}
+/* ---- return ---- */
 
 void stmt_set_result(Sema *s, const Type *result) {
-    Type type = *s->at.body->function->type;
+    Function *function = s->at.body->function;
+    Type type = *function->type;
     type.base = result;
-    s->at.body->function->type = type_make(s->c, type);
+    function->type = type_make(s->c, type);
 }
 
-static Expr *returned_value(Sema *s, const AstStmt *ast) {
-    Function *function = s->at.body->function;
-    const Type *result = function->type->base;
-    if (!ast->value) {
-        if (result->kind != TYPE_VOID && !type_is_poison(result) && !declarator_is_dependent(result))
-            sema_warning(s, WARNING_RETURN_TYPE, ast->span, "'%s' should return a value of type '%s' here",
-                         function->source_name, sema_spell(s, result));
-        return NULL;
-    }
-    if (ast->value->kind == AST_EXPR_BRACES && result->kind != TYPE_VOID && !declarator_is_dependent(result))
-        return init_braces(s, result, ast->value);
-    Expr *value = expr_check(s, ast->value);
-    if (declarator_is_dependent(result)) {
-        result = deduce_auto(s, result, value);
-        stmt_set_result(s, result);
-    }
-    if (result->kind == TYPE_RECORD && value->kind == EXPR_VARIABLE && value->variable->space == SPACE_LOCAL)
-        value->is_expiring = true; // [class.copy.elision]: a local that is returned is moved from
-    if (result->kind != TYPE_VOID)
-        return convert_implicitly(s, value, result, "a 'return'");
+/* Whether the function's declaration says that it returns a value, and of which type. */
+static bool is_known_value_type(const Type *result) {
+    return result->kind != TYPE_VOID && !declarator_is_dependent(result);
+}
+
+/* A void function may still say `return f();`, if that is void too. */
+static Expr *returned_void(Sema *s, Expr *value) {
     if (value->type->kind == TYPE_VOID || node_is_poison(value))
         return value;
-    return node_error(s, value->span, "%s '%s' cannot return a value",
-                      function->is_kernel ? "the kernel" : "the void function", function->source_name);
+    const Function *function = s->at.body->function;
+    const char *what = function->is_kernel ? "the kernel" : "the void function";
+    return node_error(s, value->span, "%s '%s' cannot return a value", what, function->source_name);
+}
+
+/* The variable that `value` names, if it is a record that ends when the function returns; or NULL. */
+static Variable *local_record(Sema *s, const Expr *value) {
+    if (!value || value->kind != EXPR_VARIABLE || value->type->kind != TYPE_RECORD)
+        return NULL;
+    Variable *variable = value->variable;
+    bool is_own = variable->space == SPACE_LOCAL && variable->function == s->at.body->function;
+    return is_own && !(variable->type->qualifiers & QUALIFIER_VOLATILE) ? variable : NULL;
+}
+
+/* C11 6.8.6.4p3: the value is converted to the function's result, as if it were assigned to a variable of that type. */
+static Expr *returned_value(Sema *s, const AstExpr *ast, Stmt *stmt) {
+    const Type *result = s->at.body->function->type->base;
+    Argument argument = is_known_value_type(result) ? argument_check_one(s, ast) : argument_of(expr_check(s, ast));
+    bool is_deduced = declarator_is_dependent(result);
+    if (is_deduced) { // the first `return` says what `auto` is
+        result = deduce_auto(s, result, argument.value);
+        stmt_set_result(s, result);
+    }
+    if (result->kind == TYPE_VOID)
+        return returned_void(s, argument.value);
+
+    Variable *local = local_record(s, argument.value);
+    if (!is_deduced) // or else nvcc does not build it where the result goes
+        stmt->returned = local;
+    if (local && result->kind != TYPE_REFERENCE)
+        return object_return_local(s, argument.value, result);
+    return init_from_argument(s, result, argument, "a 'return'");
+}
+
+static void check_return(Sema *s, const AstStmt *ast, StmtVec *out) {
+    const Function *function = s->at.body->function;
+    const Type *result = function->type->base;
+    Stmt *stmt = stmt_add(s, out, STMT_RETURN, ast->span, NULL);
+    if (ast->value)
+        stmt->value = returned_value(s, ast->value, stmt);
+    else if (is_known_value_type(result) && !type_is_poison(result))
+        sema_warning(s, WARNING_RETURN_TYPE, ast->span, "'%s' should return a value of type '%s' here",
+                     function->source_name, sema_spell(s, result));
 }
 
 /* ---- Dispatch ---- */
 
-/* A statement with parentheses, whose declarations last until its end. */
-static void check_with_header(Sema *s, const AstStmt *ast, StmtVec *out,
-                              void (*check_rest)(Sema *s, const AstStmt *ast, StmtVec *out)) {
+typedef void StmtChecker(Sema *s, const AstStmt *ast, StmtVec *out);
+
+/* A statement with parentheses is a scope of its own: the `i` of `for (int i = 0; ...)` ends with the loop. */
+static void check_with_header(Sema *s, const AstStmt *ast, StmtVec *out, StmtChecker *check_rest) {
+    StmtVec parts = {0};
     scope_open(s);
     if (ast->init)
-        check(s, ast->init, out);
-    check_rest(s, ast, out);
+        stmt_check(s, ast->init, &parts);
+    check_rest(s, ast, &parts);
     scope_close(s);
+
+    if (parts.count == 1 && parts.items[0]->kind != STMT_DECLARE)
+        VEC_PUSH(s->arena, out, parts.items[0]);
+    else
+        stmt_add(s, out, STMT_BLOCK, ast->span, NULL)->statements = parts;
+}
+
+static void check_expression(Sema *s, const AstStmt *ast, StmtVec *out) {
+    Expr *e = expr_check(s, ast->value);
+    stmt_add(s, out, STMT_EXPRESSION, ast->span, e);
+}
+
+/* The parser has reported it. It may have held a label, so a `goto` to an unknown one is no news. */
+static void check_unparsed(Sema *s) {
+    s->at.body->has_unparsed = true;
+    sema_fail_silently(s);
 }
 
 static void check_kind(Sema *s, const AstStmt *ast, StmtVec *out) {
     switch (ast->kind) {
     case AST_STMT_EMPTY: return;
-    case AST_STMT_BLOCK: {
-        Stmt *block = check_block(s, ast);
-        VEC_PUSH(s->arena, out, block);
-        return;
-    }
-    case AST_STMT_EXPRESSION: add(s, out, STMT_EXPRESSION, ast->span, expr_check(s, ast->value)); return;
+    case AST_STMT_BLOCK: add_block(s, ast, out); return;
+    case AST_STMT_EXPRESSION: check_expression(s, ast, out); return;
     case AST_STMT_DECLARATION: decl_check(s, ast->decl, out); return;
     case AST_STMT_IF: check_with_header(s, ast, out, check_if); return;
-    case AST_STMT_SWITCH: check_with_header(s, ast, out, check_switch); return;
+    case AST_STMT_SWITCH: check_with_header(s, ast, out, jump_check_switch); return;
     case AST_STMT_WHILE:
     case AST_STMT_DO:
-    case AST_STMT_FOR: check_with_header(s, ast, out, check_loop); return;
-    case AST_STMT_RANGE_FOR: check_with_header(s, ast, out, check_range_loop); return;
-    case AST_STMT_UNROLL: check_unroll(s, ast, out); return;
+    case AST_STMT_FOR: check_with_header(s, ast, out, loop_check); return;
+    case AST_STMT_RANGE_FOR: check_with_header(s, ast, out, loop_check_range); return;
+    case AST_STMT_UNROLL: loop_check_unroll(s, ast, out); return;
     case AST_STMT_CASE:
-    case AST_STMT_DEFAULT:
-        check_case(s, ast, out);
-        check(s, ast->body, out);
-        return;
-    case AST_STMT_LABEL:
-        check_label(s, ast, out);
-        check(s, ast->body, out);
-        return;
-    case AST_STMT_GOTO:
-        s->at.body->function->source->has_goto = true;
-        add(s, out, STMT_GOTO, ast->span, NULL)->label = named_label(s, ast)->label;
-        return;
-    case AST_STMT_BREAK:
-        if (!s->at.body->in_loop && !s->at.body->innermost_switch)
-            sema_error(s, ast->span, "'break' is not within a loop or a 'switch'");
-        add(s, out, STMT_BREAK, ast->span, NULL);
-        return;
-    case AST_STMT_CONTINUE:
-        if (!s->at.body->in_loop)
-            sema_error(s, ast->span, "'continue' is not within a loop");
-        add(s, out, STMT_CONTINUE, ast->span, NULL);
-        return;
-    case AST_STMT_RETURN: add(s, out, STMT_RETURN, ast->span, returned_value(s, ast)); return;
-    case AST_STMT_ERROR:
-        s->at.body->has_unparsed = true;
-        sema_fail_silently(s);
-        return;
+    case AST_STMT_DEFAULT: jump_check_case(s, ast, out); return;
+    case AST_STMT_LABEL: jump_check_label(s, ast, out); return;
+    case AST_STMT_GOTO: jump_check_goto(s, ast, out); return;
+    case AST_STMT_BREAK: jump_check_break(s, ast, out); return;
+    case AST_STMT_CONTINUE: jump_check_continue(s, ast, out); return;
+    case AST_STMT_RETURN: check_return(s, ast, out); return;
+    case AST_STMT_ASM: stmt_add(s, out, STMT_EXPRESSION, ast->span, assembly_check(s, ast)); return;
+    case AST_STMT_ERROR: check_unparsed(s); return;
     }
 }
 
-static void check(Sema *s, const AstStmt *ast, StmtVec *out) {
-    if (!sema_nest(s, ast->span))
+void stmt_check(Sema *s, const AstStmt *ast, StmtVec *out) {
+    if (!sema_nest(s, ast->span)) // sema recurses as the source nests, and its stack has an end
         return;
     check_kind(s, ast, out);
     s->nesting--;
@@ -332,9 +228,5 @@ static void check(Sema *s, const AstStmt *ast, StmtVec *out) {
 
 void stmt_check_body(Sema *s, const AstStmt *body, StmtVec *out) {
     check_contents(s, body, out);
-    for (size_t i = 0; i < s->at.body->named_labels.count; i++) {
-        const NamedLabel *named = s->at.body->named_labels.items[i];
-        if (!named->is_defined && !s->at.body->has_unparsed)
-            sema_error(s, named->span, "there is no label '%s' in this function", named->label->name);
-    }
+    jump_check_labels_defined(s);
 }

@@ -10,37 +10,124 @@ typedef struct Basic {
     bool is_signed;
 } Basic;
 
+#define BASIC(name) {.kind = (name), .canonical = &basics[name].type, .unqualified = &basics[name].type}
+
+/* In the order of TypeKind, with no designators, so that a missing row shortens the table and fails the assertion. */
 static const Basic basics[] = {
-    [TYPE_POISON] = {{.kind = TYPE_POISON}, "<error>", 1, false},
-    [TYPE_VOID] = {{.kind = TYPE_VOID}, "void", 0, false},
-    [TYPE_BOOL] = {{.kind = TYPE_BOOL}, "bool", 1, false},
-    [TYPE_CHAR] = {{.kind = TYPE_CHAR}, "char", 1, true},
-    [TYPE_SCHAR] = {{.kind = TYPE_SCHAR}, "signed char", 1, true},
-    [TYPE_UCHAR] = {{.kind = TYPE_UCHAR}, "unsigned char", 1, false},
-    [TYPE_SHORT] = {{.kind = TYPE_SHORT}, "short", 2, true},
-    [TYPE_USHORT] = {{.kind = TYPE_USHORT}, "unsigned short", 2, false},
-    [TYPE_INT] = {{.kind = TYPE_INT}, "int", 4, true},
-    [TYPE_UINT] = {{.kind = TYPE_UINT}, "unsigned int", 4, false},
-    [TYPE_LONG] = {{.kind = TYPE_LONG}, "long", 8, true},
-    [TYPE_ULONG] = {{.kind = TYPE_ULONG}, "unsigned long", 8, false},
-    [TYPE_LLONG] = {{.kind = TYPE_LLONG}, "long long", 8, true},
-    [TYPE_ULLONG] = {{.kind = TYPE_ULLONG}, "unsigned long long", 8, false},
-    [TYPE_FLOAT] = {{.kind = TYPE_FLOAT}, "float", 4, false},
-    [TYPE_DOUBLE] = {{.kind = TYPE_DOUBLE}, "double", 8, false},
-    [TYPE_LONG_DOUBLE] = {{.kind = TYPE_LONG_DOUBLE}, "long double", 8, false},
-    [TYPE_NULLPTR] = {{.kind = TYPE_NULLPTR}, "nullptr_t", 8, false},
+    {BASIC(TYPE_POISON), "<error>", 1, false},
+    {BASIC(TYPE_VOID), "void", 0, false},
+    {BASIC(TYPE_BOOL), "bool", 1, false},
+    {BASIC(TYPE_CHAR), "char", 1, true},
+    {BASIC(TYPE_SCHAR), "signed char", 1, true},
+    {BASIC(TYPE_UCHAR), "unsigned char", 1, false},
+    {BASIC(TYPE_SHORT), "short", 2, true},
+    {BASIC(TYPE_USHORT), "unsigned short", 2, false},
+    {BASIC(TYPE_INT), "int", 4, true},
+    {BASIC(TYPE_UINT), "unsigned int", 4, false},
+    {BASIC(TYPE_LONG), "long", 8, true},
+    {BASIC(TYPE_ULONG), "unsigned long", 8, false},
+    {BASIC(TYPE_LLONG), "long long", 8, true},
+    {BASIC(TYPE_ULLONG), "unsigned long long", 8, false},
+    {BASIC(TYPE_FLOAT), "float", 4, false},
+    {BASIC(TYPE_DOUBLE), "double", 8, false},
+    {BASIC(TYPE_LONG_DOUBLE), "long double", 8, false},
+    {BASIC(TYPE_NULLPTR), "nullptr_t", 8, false},
 };
+static_assert(COUNT_OF(basics) == TYPE_NULLPTR + 1, "a row for each basic type");
+
+/* Plain `char` is a type of its own either way, and has the sign that the host gives it. */
+static const Type unsigned_plain_char = {
+    .kind = TYPE_CHAR, .canonical = &unsigned_plain_char, .unqualified = &unsigned_plain_char};
 
 enum { POINTER_SIZE = 8 };
 
 const Type *type_basic(TypeKind kind) {
-    assert(kind < COUNT_OF(basics));
+    assert(kind < COUNT_OF(basics) && basics[kind].type.kind == kind);
     return &basics[kind].type;
 }
 
+const Type *type_of_keyword(const Compilation *c, TypeKind kind) {
+    return kind == TYPE_CHAR && c->has_unsigned_char ? &unsigned_plain_char : type_basic(kind);
+}
+
+/* ---- Canonical types ---- */
+
+static bool has_sugar(const Type *type) {
+    for (size_t i = 0; i < type->parameters.count; i++)
+        if (type->parameters.items[i] != type->parameters.items[i]->canonical)
+            return true;
+    if (type->base && type->base != type->base->canonical)
+        return true;
+    return type->alias || type->alignment || (type->qualifiers & QUALIFIER_RESTRICT);
+}
+
+static Type without_sugar(Compilation *c, const Type *type) {
+    Type plain = *type;
+    plain.alias = NULL;
+    plain.alignment = 0;
+    plain.qualifiers &= QUALIFIER_CONST | QUALIFIER_VOLATILE;
+    if (type->base)
+        plain.base = type->base->canonical;
+    plain.parameters = (TypeVec){0};
+    for (size_t i = 0; i < type->parameters.count; i++)
+        VEC_PUSH(&c->arena, &plain.parameters, type->parameters.items[i]->canonical);
+    return plain;
+}
+
+/* All that tells one canonical type from another. Its parts are canonical already, so their addresses will do. */
+typedef struct TypeKey {
+    uint64_t shape, length;
+    const Type *base;
+    const Record *record;
+    const Enumeration *enumeration;
+    const Dependent *dependent;
+    const Type *parameters[];
+} TypeKey;
+
+static TypeKey *key_of(Compilation *c, const Type *plain, size_t *size) {
+    *size = sizeof(TypeKey) + plain->parameters.count * sizeof(const Type *);
+    TypeKey *key = arena_alloc(&c->arena, *size);
+    key->shape = plain->kind << 8 | plain->qualifiers << 2 | (unsigned)plain->is_variadic << 1 | plain->is_rvalue;
+    key->length = plain->length;
+    key->base = plain->base;
+    key->record = plain->record;
+    key->enumeration = plain->enumeration;
+    key->dependent = plain->dependent;
+    for (size_t i = 0; i < plain->parameters.count; i++)
+        key->parameters[i] = plain->parameters.items[i];
+    return key;
+}
+
+/* The one object for the type `plain`, which has no sugar. This is known as hash consing. */
+static const Type *intern(Compilation *c, Type plain) {
+    if (plain.qualifiers == 0 && plain.kind < COUNT_OF(basics))
+        return type_of_keyword(c, plain.kind);
+    if (plain.qualifiers == 0 && plain.kind == TYPE_ENUM)
+        return plain.enumeration->type;
+
+    size_t size;
+    const char *key = (const char *)key_of(c, &plain, &size);
+    Type *known = map_get_bytes(&c->types, key, size);
+    if (known)
+        return known;
+
+    Type *type = arena_copy(&c->arena, &plain, sizeof plain);
+    map_put_bytes(&c->arena, &c->types, key, size, type);
+    type->canonical = type;
+    type->unqualified = type_unqualified(c, type);
+    return type;
+}
+
 const Type *type_make(Compilation *c, Type type) {
+    const Type *canonical = intern(c, without_sugar(c, &type));
+    if (!has_sugar(&type))
+        return canonical;
+    type.canonical = canonical;
+    type.unqualified = canonical->unqualified;
     return arena_copy(&c->arena, &type, sizeof type);
 }
+
+/* ---- Derived types ---- */
 
 const Type *type_pointer(Compilation *c, const Type *base) {
     return type_is_poison(base) ? base : type_make(c, (Type){.kind = TYPE_POINTER, .base = base});
@@ -97,7 +184,7 @@ bool type_has_qualifiers_of(const Type *type, const Type *other) {
 }
 
 bool type_equal(const Type *a, const Type *b) {
-    return type_has_qualifiers_of(a, b) && type_has_qualifiers_of(b, a) && type_equal_unqualified(a, b);
+    return a->canonical == b->canonical;
 }
 
 bool type_equal_parameters(const Type *a, const Type *b) {
@@ -110,14 +197,7 @@ bool type_equal_parameters(const Type *a, const Type *b) {
 }
 
 bool type_equal_unqualified(const Type *a, const Type *b) {
-    if (a == b)
-        return true;
-    if (a->kind != b->kind || a->length != b->length || a->parameter != b->parameter || a->record != b->record ||
-        a->enumeration != b->enumeration || a->is_rvalue != b->is_rvalue || !type_equal_parameters(a, b))
-        return false;
-    if (a->kind == TYPE_ARRAY)
-        return type_equal_unqualified(a->base, b->base);
-    return !a->base || a->kind == TYPE_ENUM || type_equal(a->base, b->base);
+    return a->unqualified == b->unqualified;
 }
 
 bool type_is_poison(const Type *type) {
@@ -131,7 +211,7 @@ bool type_is_integer(const Type *type) {
 bool type_is_signed(const Type *type) {
     if (type->kind == TYPE_ENUM)
         return type_is_signed(type->base);
-    return type->kind < COUNT_OF(basics) && basics[type->kind].is_signed;
+    return type->kind < COUNT_OF(basics) && basics[type->kind].is_signed && type->unqualified != &unsigned_plain_char;
 }
 
 bool type_is_floating(const Type *type) {
@@ -156,28 +236,66 @@ bool type_is_scalar(const Type *type) {
     return type->kind >= TYPE_BOOL && type->kind <= TYPE_POINTER;
 }
 
+static const Record *completed(const Record *record) {
+    if (record->completer)
+        record->completer->complete(record->completer);
+    return record;
+}
+
 bool type_is_complete(const Type *type) {
     if (type->kind == TYPE_ARRAY)
         return type->length > 0;
     if (type->kind == TYPE_RECORD)
-        return type->record->is_complete;
+        return completed(type->record)->is_complete;
     return type->kind != TYPE_VOID && type->kind != TYPE_FUNCTION;
 }
 
 uint64_t type_size(const Type *type) {
-    if (type->kind < COUNT_OF(basics))
-        return basics[type->kind].size;
-    if (type->kind == TYPE_ENUM)
-        return type_size(type->base);
-    if (type->kind == TYPE_ARRAY)
-        return type->length * type_size(type->base);
-    if (type->kind == TYPE_RECORD)
-        return type->record->size;
-    return type->kind == TYPE_FUNCTION ? 0 : POINTER_SIZE;
+    switch (type->kind) {
+    case TYPE_POISON:
+    case TYPE_VOID:
+    case TYPE_BOOL:
+    case TYPE_CHAR:
+    case TYPE_SCHAR:
+    case TYPE_UCHAR:
+    case TYPE_SHORT:
+    case TYPE_USHORT:
+    case TYPE_INT:
+    case TYPE_UINT:
+    case TYPE_LONG:
+    case TYPE_ULONG:
+    case TYPE_LLONG:
+    case TYPE_ULLONG:
+    case TYPE_FLOAT:
+    case TYPE_DOUBLE:
+    case TYPE_LONG_DOUBLE:
+    case TYPE_NULLPTR: return basics[type->kind].size;
+    case TYPE_ENUM: return type_size(type->base);
+    case TYPE_ARRAY: return type->length * type_size(type->base);
+    case TYPE_RECORD: return completed(type->record)->size;
+    case TYPE_FUNCTION: return 0;
+    case TYPE_POINTER:
+    case TYPE_REFERENCE:
+    case TYPE_DEPENDENT: return POINTER_SIZE;
+    }
+    UNREACHABLE();
+}
+
+bool type_needs_destruction(const Type *type) {
+    const Record *record = type_element(type)->record;
+    return record && type_is_complete(type) && record->needs_destruction;
+}
+
+uint64_t type_data_size(const Type *type) {
+    uint64_t size = type_size(type);
+    return type->kind == TYPE_RECORD ? type->record->data_size : size;
 }
 
 uint64_t type_alignment(const Type *type) {
-    type = type_element(type);
+    if (type->alignment)
+        return type->alignment;
+    if (type->kind == TYPE_ARRAY)
+        return type_alignment(type->base);
     if (!type_is_complete(type))
         return 1;
     return type->kind == TYPE_RECORD ? type->record->alignment : type_size(type);
@@ -198,6 +316,8 @@ static const char *spell_name(const Type *type) {
         return basics[type->kind].spelling;
     if (type->kind == TYPE_ENUM)
         return type->enumeration->name ? type->enumeration->name : "unnamed enum";
+    if (type->kind == TYPE_RECORD && type->record->spelling)
+        return type->record->spelling;
     if (type->kind == TYPE_RECORD)
         return type->record->name ? type->record->name : type->record->is_union ? "unnamed union" : "unnamed struct";
     return type->alias ? type->alias : "auto";
@@ -223,6 +343,8 @@ static const char *spell_around(Compilation *c, const Type *type, const char *in
         bool binds_tighter = type->base->kind == TYPE_ARRAY || type->base->kind == TYPE_FUNCTION;
         return spell_around(c, type->base, binds_tighter ? arena_printf(arena, "(%s)", outer) : outer);
     }
+    if (type->kind == TYPE_ARRAY && type->dependent)
+        return spell_around(c, type->base, arena_printf(arena, "%s[N]", inside));
     if (type->kind == TYPE_ARRAY) // the precision of 0 prints nothing for an unknown length
         return spell_around(c, type->base, arena_printf(arena, "%s[%.0llu]", inside, (unsigned long long)type->length));
     if (type->kind == TYPE_FUNCTION)

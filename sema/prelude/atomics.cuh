@@ -4,7 +4,7 @@
 // only compare-and-swap has that scope, so the `_system` form retries until `updated` replaces the value `old`.
 #define ATOMIC(name, T, operation, updated)                                                                            \
     __device__ T name(T *address, T value) { return operation; }                                                       \
-    __device__ T name##_block(T *address, T value) { return operation; }                                               \
+    __device__ T name##_block(T *address, T value) { return __builtin_block_scope(), operation; }                      \
     __device__ T name##_system(T *address, T value) {                                                                  \
         T old = 0;                                                                                                     \
         while (!__atomic_replace(address, old, (T)(updated))) {                                                        \
@@ -43,11 +43,16 @@ BITS_AND_BOUNDS(unsigned long long, u, 64)
 #define SWAP(name, T, bits)                                                                                            \
     __device__ T name(T *address, T expected, T value) { return __builtin_atomic_cas_##bits(address, expected, value); }
 
+#define SWAP_IN_BLOCK(T)                                                                                               \
+    __device__ T atomicCAS_block(T *address, T expected, T value) {                                                    \
+        return __builtin_block_scope(), atomicCAS(address, expected, value);                                           \
+    }
+
 #define SUMS_AND_SWAPS(T, bits)                                                                                        \
     ATOMIC(atomicAdd, T, __builtin_atomic_add_##bits(address, value), (uint##bits##_t)old + value)                     \
     ATOMIC(atomicExch, T, __builtin_atomic_exchange_##bits(address, value), value)                                     \
     SWAP(atomicCAS, T, bits)                                                                                           \
-    SWAP(atomicCAS_block, T, bits)                                                                                     \
+    SWAP_IN_BLOCK(T)                                                                                                   \
     SWAP(atomicCAS_system, T, bits)
 
 SUMS_AND_SWAPS(int, 32)
@@ -67,4 +72,5 @@ ATOMIC(atomicDec, unsigned, __builtin_atomic_decrement(address, value), old == 0
 #undef REPLACE
 #undef BITS_AND_BOUNDS
 #undef SWAP
+#undef SWAP_IN_BLOCK
 #undef SUMS_AND_SWAPS

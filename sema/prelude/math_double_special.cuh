@@ -95,6 +95,22 @@ __device__ double __builtin_normcdf(double x) {
 
 __device__ double __builtin_normcdfinv(double p) { return 0 - 1.4142135623730951 * __builtin_erfcinv(2 * p); }
 
+// exp(x^2) erfc(x). The exponential magnifies the rounding of the square, which is made good. Far out, where the
+// factors would overflow and underflow, there is a short asymptotic series.
+__device__ double __builtin_erfcx(double x) {
+    double square = __dmul_rn(x, x);
+    if (x < -27)
+        return __builtin_inf();
+    if (x < 8) {
+        double product = exp(square) * erfc(x);
+        return isinf(product) ? product : fma(product, fma(x, x, -square), product);
+    }
+    double series = 1, ratio = 0.5 / square;
+    for (int odd = 41; odd > 0; odd -= 2)
+        series = fma(-odd * ratio, series, 1);
+    return series * (TWO_OVER_ROOT_PI / 2) / x;
+}
+
 // One step of Newton's method mends the two roundings.
 __device__ double __builtin_rcbrt(double x) {
     double r = 1 / __builtin_cbrt(x), square = __dmul_rn(r, r), scaled = __dmul_rn(r, x);

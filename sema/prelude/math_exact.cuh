@@ -81,3 +81,24 @@ __device__ double __builtin_remainder(double x, double y) {
 }
 
 __device__ float remainderf(float x, float y) { return __builtin_remainder(x, y); }
+
+// The same, with the sign and the last three bits of the quotient.
+__device__ double remquo(double x, double y, int *quotient) {
+    double b = fabs(y), rest = __long_remainder(fabs(x), 8 * b);
+    int count = 0;
+    for (int part = 4; part > 0; part /= 2) {
+        if (rest >= part * b) {
+            rest -= part * b;
+            count += part;
+        }
+    }
+    if (rest > b - rest || (rest == b - rest && count % 2)) {
+        rest -= b;
+        count++;
+    }
+    *quotient = signbit(x) == signbit(y) ? count % 8 : -(count % 8);
+    return signbit(x) ? -rest : rest;
+}
+
+__device__ float remquof(float x, float y, int *quotient) { return remquo((double)x, (double)y, quotient); }
+__device__ float remquo(float x, float y, int *quotient) { return remquof(x, y, quotient); }

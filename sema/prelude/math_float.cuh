@@ -116,10 +116,14 @@ __device__ float powf(float x, float y) {
     float base = fabsf(x);
     __wide_float logarithm = __wide_log2(base);
     float product = __fmul_rn(logarithm.high, y);
-    float n = floorf(product);
-    float r = fmaf(logarithm.low, y, fmaf(logarithm.high, y, -n));
+    float shifted = product + 12582912.0f; // 1.5 2^23, which leaves the nearest integer in the low bits
+    float n = shifted - 12582912.0f;
+    float power = __builtin_exp2_normal(fmaf(logarithm.low, y, fmaf(logarithm.high, y, -n)));
+    if (x > 0 && x < __builtin_inff() && fabsf(product) < 125)
+        return power * __uint_as_float((__float_as_uint(shifted) + 127) << 23);
+
     int half_n = __float2int_rz(n) >> 1; // in two steps, since 2^n itself may be no float
-    float result = __builtin_exp2_normal(r) * __uint_as_float((unsigned)(half_n + 127) << 23) *
+    float result = power * __uint_as_float((unsigned)(half_n + 127) << 23) *
                    __uint_as_float((unsigned)(__float2int_rz(n) - half_n + 127) << 23);
     if (!(fabsf(product) < 160) || base == 0 || base == __builtin_inff())
         result = (base > 1) == (y > 0) ? __builtin_inff() : 0;

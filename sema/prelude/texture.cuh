@@ -16,6 +16,40 @@ template <class T, class V> __device__ void __stwb(T *address, V value) { *addre
 template <class T, class V> __device__ void __stcg(T *address, V value) { *address = value; }
 template <class T, class V> __device__ void __stcs(T *address, V value) { *address = value; }
 
+// Programs use these to pass values between blocks, around the L1 cache. A volatile access does that, and the compiler
+// never merges two. A vector moves in pieces, as wide as its alignment allows.
+template <class Piece, class T> __device__ T __load_pieces(const T *address) {
+    T value;
+    for (unsigned i = 0; i < sizeof(T) / sizeof(Piece); i++)
+        ((Piece *)&value)[i] = ((const volatile Piece *)address)[i];
+    return value;
+}
+
+template <class Piece, class T> __device__ void __store_pieces(T *address, T value) {
+    for (unsigned i = 0; i < sizeof(T) / sizeof(Piece); i++)
+        ((volatile Piece *)address)[i] = ((const Piece *)&value)[i];
+}
+
+template <int Alignment> struct __piece {
+    typedef unsigned long long type;
+};
+#define PIECE(Type)                                                                                                    \
+    template <> struct __piece<sizeof(Type)> {                                                                         \
+        typedef Type type;                                                                                             \
+    };
+PIECE(unsigned char)
+PIECE(unsigned short)
+PIECE(unsigned)
+#undef PIECE
+
+template <class T> __device__ T __ldcg(const T *address) {
+    return __load_pieces<typename __piece<alignof(T)>::type>(address);
+}
+template <class T> __device__ T __ldcv(const T *address) { return __ldcg(address); }
+template <class T, class V> __device__ void __stwt(T *address, V value) {
+    __store_pieces<typename __piece<alignof(T)>::type, T>(address, value);
+}
+
 // A place in a texture. The hardware always gives four components, as floats, ints or unsigned ints.
 #define PLACE(name, coordinates, builtin, ...)                                                                         \
     struct name {                                                                                                      \

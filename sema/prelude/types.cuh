@@ -76,7 +76,7 @@ struct dim3 {
     __device__ constexpr operator uint3() const { return {x, y, z}; }
 };
 
-// Types of the runtime API that programs pass to kernels.
+// Types of the two APIs that programs pass to kernels.
 struct cudaExtent {
     size_t width, height, depth;
 };
@@ -89,6 +89,38 @@ struct cudaPitchedPtr {
     void *ptr;
     size_t pitch, xsize, ysize;
 };
+
+enum cudaChannelFormatKind {
+    cudaChannelFormatKindSigned,
+    cudaChannelFormatKindUnsigned,
+    cudaChannelFormatKindFloat,
+    cudaChannelFormatKindNone,
+};
+
+struct cudaChannelFormatDesc {
+    int x, y, z, w;
+    cudaChannelFormatKind f;
+};
+
+typedef unsigned long long CUdeviceptr;
+typedef unsigned long long CUtexObject;
+typedef uint32_t cuuint32_t;
+typedef uint64_t cuuint64_t;
+
+// The host's handles. A kernel can do nothing with one, but a class that it is given may hold some.
+typedef struct cudaArray *cudaArray_t;
+typedef const struct cudaArray *cudaArray_const_t;
+typedef struct CUmemPoolHandle_st *cudaMemPool_t;
+typedef struct CUgraph_st *cudaGraph_t;
+typedef struct CUgraphNode_st *cudaGraphNode_t;
+typedef struct CUgraphExec_st *cudaGraphExec_t;
+typedef int CUdevice;
+typedef struct CUctx_st *CUcontext;
+typedef struct CUmod_st *CUmodule;
+typedef struct CUfunc_st *CUfunction;
+typedef struct CUstream_st *CUstream;
+typedef struct CUevent_st *CUevent;
+typedef struct CUarray_st *CUarray;
 
 #undef SIZED_INTEGERS
 #undef VECTOR_OF_4

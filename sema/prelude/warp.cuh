@@ -28,7 +28,9 @@ __device__ int __uni_sync(unsigned mask, int predicate) { return __builtin_unifo
     SHUFFLE_AS(name, Lane, long long, unsigned long long, , )                                                          \
     SHUFFLE_AS(name, Lane, double, unsigned long long, __double_as_longlong, __longlong_as_double)                     \
     SHUFFLE_AS(name, Lane, __half, unsigned, __half_as_ushort, __ushort_as_half)                                       \
-    SHUFFLE_AS(name, Lane, __half2, unsigned, __half2_bits, __half2_from_bits)
+    SHUFFLE_AS(name, Lane, __half2, unsigned, __half2_bits, __half2_from_bits)                                         \
+    SHUFFLE_AS(name, Lane, __nv_bfloat16, unsigned, __bfloat16_as_ushort, __ushort_as_bfloat16)                        \
+    SHUFFLE_AS(name, Lane, __nv_bfloat162, unsigned, __bfloat162_bits, __bfloat162_from_bits)
 
 SHUFFLE(__shfl_sync, int, __builtin_shuffle, 31)
 SHUFFLE(__shfl_up_sync, unsigned, __builtin_shuffle_up, 0)

@@ -1,1 +1,1 @@
-minicu_file_tests(sema MODES gpu SLOW_MODES ptxas nvcc nvcc-rejects)
+minicu_file_tests(sema MODES gpu SLOW_MODES check ptxas nvcc nvcc-rejects)

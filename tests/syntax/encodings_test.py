@@ -37,6 +37,8 @@ def variants(value: str) -> dict[str, bytes]:
         "UTF-16 with a BOM and CRLF": text(CHINESE).replace("\n", "\r\n").encode("utf-16"),
         "UTF-16 big-endian": ("\ufeff" + text("😀bcd")).encode("utf-16-be"),
         "UTF-16 with no BOM": text(FRENCH).encode("utf-16-le"),
+        "UTF-16 with half of a pair": text("\ud83dbc\ude00").encode("utf-16", "surrogatepass"),
+        "UTF-16 that is cut short": (text(ASCII) + "// \ud83d").encode("utf-16", "surrogatepass") + b"x",
         "GBK": text(CHINESE).encode("gbk"),
         "Latin-1": text(FRENCH).encode("latin-1"),
     }

@@ -1,5 +1,5 @@
 // compile: -ptx
-template <class... A> __device__ int f(A... a) { return 1; } // expect-error: not supported
+template <class A> __device__ int f(A a, int A::*m = 0) { return 1; } // expect-error: not supported
 __device__ int f(double) { return 2; }
 __global__ void k(int *out) {
     out[0] = f(1.0);

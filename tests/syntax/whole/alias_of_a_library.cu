@@ -5,5 +5,5 @@ namespace cg = cooperative_groups;
 namespace timer = std::chrono;
 
 __global__ void k(int *timer) {
-    cg::this_grid().sync(); // expect-error: 'cg::this_grid' is not supported
+    cg::this_cluster().sync(); // expect-error: 'cooperative_groups::this_cluster' is not supported
 }

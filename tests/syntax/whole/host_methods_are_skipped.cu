@@ -14,7 +14,7 @@ class Vec {
     friend std::ostream &operator<<(std::ostream &out, const Vec &v) { return out << v.x; }
     static std::vector<Vec> all;
     __device__ float squared() const;
-    __device__ void never_called() { asm("trap;"); }
+    __device__ void never_called() { throw 1; }
     void print() const;
 
   private:
