@@ -157,6 +157,32 @@ bool function_has_attribute(LLVMValueRef function, const char *name) {
     return LLVMGetEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, kind) != NULL;
 }
 
+void build_text_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, const char *value) {
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAttributeRef attribute =
+        LLVMCreateStringAttribute(context, name, (unsigned)strlen(name), value, (unsigned)strlen(value));
+    LLVMAddAttributeAtIndex(function, index, attribute);
+}
+
+const char *text_attribute(Generator *g, LLVMValueRef function, LLVMAttributeIndex index, const char *name) {
+    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, index, name, (unsigned)strlen(name));
+    if (!attribute)
+        return NULL;
+    unsigned length;
+    const char *value = LLVMGetStringAttributeValue(attribute, &length);
+    return length > 0 ? arena_strndup(&g->c->arena, value, length) : "";
+}
+
+bool function_is_kernel(LLVMValueRef function) {
+    return LLVMGetFunctionCallConv(function) == LLVMPTXKernelCallConv;
+}
+
+const char *value_name(LLVMValueRef value) {
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length > 0 ? name : "";
+}
+
 LLVMMetadataRef build_metadata_string(Generator *g, const char *text) {
     return LLVMMDStringInContext2(g->context, text, strlen(text));
 }
@@ -170,17 +196,45 @@ LLVMValueRef instruction_metadata(Generator *g, LLVMValueRef instruction, const 
     return LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(g->context, kind, (unsigned)strlen(kind)));
 }
 
+static LLVMMetadataRef hint_node(Generator *g, const char *name, LLVMValueRef value) {
+    LLVMMetadataRef members[] = {build_metadata_string(g, name), value ? LLVMValueAsMetadata(value) : NULL};
+    return LLVMMDNodeInContext2(g->context, members, value ? 2 : 1);
+}
+
 void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMValueRef value) {
-    LLVMMetadataRef hint[] = {build_metadata_string(g, name), value ? LLVMValueAsMetadata(value) : NULL};
     // A loop's node starts with itself, which keeps it apart from every other loop's.
     LLVMMetadataRef self = LLVMTemporaryMDNode(g->context, NULL, 0);
-    LLVMMetadataRef mark = build_metadata_string(g, HINT_IS_FINAL);
-    LLVMMetadataRef members[] = {self, LLVMMDNodeInContext2(g->context, hint, value ? 2 : 1),
-                                 LLVMMDNodeInContext2(g->context, &mark, 1)};
-    bool is_final = value || strcmp(name, HINT_NEVER_UNROLL) == 0;
-    LLVMMetadataRef node = LLVMMDNodeInContext2(g->context, members, is_final ? 3 : 2);
+    LLVMMetadataRef members[4] = {self, hint_node(g, name, value)};
+    size_t count = 2;
+
+    bool asks_for_all = strcmp(name, HINT_UNROLL) == 0;
+    if (asks_for_all)
+        members[count++] = hint_node(g, HINT_WANTS_NO_LOOP, NULL);
+    else if (value || strcmp(name, HINT_NEVER_UNROLL) == 0)
+        members[count++] = hint_node(g, HINT_IS_FINAL, NULL);
+
+    // A request says where its loop was written, for the warning if it is not obeyed.
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(branch);
+    if (location && (asks_for_all || value))
+        members[count++] = location;
+
+    LLVMMetadataRef node = LLVMMDNodeInContext2(g->context, members, count);
     LLVMMetadataReplaceAllUsesWith(self, node);
     build_set_metadata(g, branch, "llvm.loop", node);
+}
+
+static LLVMValueRef definition_from(LLVMValueRef function) {
+    while (function && LLVMIsDeclaration(function))
+        function = LLVMGetNextFunction(function);
+    return function;
+}
+
+LLVMValueRef first_definition(Generator *g) {
+    return definition_from(LLVMGetFirstFunction(g->module));
+}
+
+LLVMValueRef next_definition(LLVMValueRef function) {
+    return definition_from(LLVMGetNextFunction(function));
 }
 
 LLVMValueRef first_instruction(LLVMValueRef function) {

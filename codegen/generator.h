@@ -31,16 +31,30 @@ typedef struct Frame {
     LLVMValueRef *locals;      // the address of each, by Variable.index
     LLVMBasicBlockRef *labels; // by Label.index; NULL until one is needed
     LLVMBasicBlockRef break_target, continue_target;
-    size_t loop_count;              // so far
     LLVMBasicBlockRef unreachable;  // see build_leave()
     LLVMValueRef old, operand;      // within an update: EXPR_OLD and EXPR_OPERAND
+    const struct Bound *bound;      // see lower/lifetime.c
     const Variable *dynamic_shared; // see variable_address()
     LLVMMetadataRef scope, file;    // for lines; NULL in the prelude
+    Map subscripts;                 // for marks.c: the value of each EXPR_INDEX's
+    ValueVec mortals;               // likewise: the locals that a pointer could outlive
 } Frame;
+
+/* An array that -G keeps in memory; see checks.h. */
+typedef struct KeptArray {
+    const Variable *variable;
+    LLVMValueRef slot;
+} KeptArray;
+
+typedef struct Remark {
+    Location location;
+    const char *message, *pass;
+    size_t number; // in the order in which they were made
+} Remark;
 
 typedef struct Generator {
     Compilation *c;
-    const Program *program;
+    const Program *program; // for lowering alone; NULL if the input is IR
     const CodegenOptions *options;
     const char *failure; // the first thing that went wrong, or NULL
 
@@ -49,23 +63,38 @@ typedef struct Generator {
     LLVMBuilderRef builder; // at the end of the open block, with the line of the current expression
     LLVMTypeRef void_type, i1, i8, i16, i32, i64, f16, f32, f64, pointer;
     LLVMTargetMachineRef machine;
+    unsigned machine_architecture, machine_ptx_version;
 
     LLVMValueRef *functions;               // by Function.index
-    LLVMValueRef *twins;                   // likewise; NULL for a function that has none
     const struct AccessSummary *accesses;  // likewise
     LLVMValueRef *variables;               // by Variable.index
     const Variable *common_dynamic_shared; // see variable_address()
     Map strings;                           // the result of build_string(), by its bytes
     unsigned constant_count;               // of build_constant_data()
-    VEC(const Variable *) kept_arrays;     // see checks.h
-    VEC(const Variable *) separate_arrays; // likewise: copies that have a `link_name`
+    VEC(KeptArray) kept_arrays;
     LLVMDIBuilderRef lines;
     Map files; // the LLVMMetadataRef of each path
     Frame frame;
+
+    // Where the input is IR.
+    const char *input_path; // of the file that was read last; NULL if the input is a typed tree
+    uint32_t input_text;    // its number among the sources, or 0 for bitcode
+    unsigned struct_count;  // see metadata_prepare_to_link()
+
+    // While the passes run.
+    const char *pass; // the name of the one that is running
+    VEC(Remark) remarks;
+    ListingVec *listings;       // or NULL
+    unsigned named_value_count; // for those
 } Generator;
 
 static inline bool generator_optimizes(const Generator *g) {
     return g->options->optimization > 0 && !g->options->checks;
+}
+
+/* After a fault of minicu's, or a mistake in IR that was given to it. */
+static inline bool generator_has_stopped(const Generator *g) {
+    return g->failure || diag_error_count(g->c) > 0;
 }
 
 /* build.c */
@@ -131,6 +160,15 @@ LLVMAttributeRef build_attribute(Generator *g, const char *name, uint64_t value)
 void build_function_attribute(Generator *g, LLVMValueRef function, const char *name);
 bool function_has_attribute(LLVMValueRef function, const char *name);
 
+/* Attributes that are any text, for the back end or for ourselves. `index` is a parameter's position + 1, or else
+ * WHOLE_FUNCTION. One that is absent is NULL. */
+#define WHOLE_FUNCTION ((LLVMAttributeIndex)LLVMAttributeFunctionIndex)
+void build_text_attribute(LLVMValueRef function, LLVMAttributeIndex index, const char *name, const char *value);
+const char *text_attribute(Generator *g, LLVMValueRef function, LLVMAttributeIndex index, const char *name);
+
+bool function_is_kernel(LLVMValueRef function);
+const char *value_name(LLVMValueRef value); // good until it is renamed or deleted
+
 LLVMMetadataRef build_metadata_string(Generator *g, const char *text);
 void build_set_metadata(Generator *g, LLVMValueRef instruction, const char *kind, LLVMMetadataRef node);
 LLVMValueRef instruction_metadata(Generator *g, LLVMValueRef instruction, const char *kind); // NULL if it has none
@@ -143,9 +181,15 @@ LLVMValueRef instruction_metadata(Generator *g, LLVMValueRef instruction, const 
 #define HINT_LEAVE_TO_DRIVER "llvm.loop.disable_nonforced"
 /* LLVM gives the first hint to each loop that it has unrolled. This mark tells those where it was asked for. */
 #define HINT_IS_FINAL "minicu.final"
+/* This one goes with HINT_UNROLL, and stays when LLVM has settled for less. */
+#define HINT_WANTS_NO_LOOP "minicu.unroll.fully"
 
 /* Gives a hint to the loop that `branch` closes. Only a count has a `value`. */
 void build_loop_hint(Generator *g, LLVMValueRef branch, const char *name, LLVMValueRef value);
+
+/* Visits every function that has a body: for (f = first_definition(g); f; f = next_definition(f)). */
+LLVMValueRef first_definition(Generator *g);
+LLVMValueRef next_definition(LLVMValueRef function);
 
 /* Visits every instruction of `function`: for (i = first_instruction(f); i; i = next_instruction(i)). */
 LLVMValueRef first_instruction(LLVMValueRef function);
@@ -167,7 +211,7 @@ LLVMValueRef builtins_lower_call(Generator *g, const Expr *call, LLVMValueRef *a
 /* mathlib.c */
 
 /* Gives an internal body to each math function that the module declares, and does nothing if there is none. It runs
- * once, before any pass. */
+ * before any pass. */
 void mathlib_link(Generator *g);
 
 #endif

@@ -5,6 +5,7 @@
 #include "codegen/optimizer/induction.h"
 
 #include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/remarks.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
@@ -95,7 +96,7 @@ static LLVMValueRef stride_of(const Induction *loop, LLVMValueRef value, Widenin
     case LLVMSExt:
     case LLVMZExt: return widening == WIDE_ALREADY ? stride_of_extension(loop, value, depth + 1) : NULL;
     case LLVMGetElementPtr: return stride_of_address(loop, value, depth + 1);
-    default: return NULL;
+    default: return NULL; // LLVM's opcodes are not ours to list, and this answer is safe for any
     }
 }
 
@@ -120,6 +121,7 @@ static void reduce(const Induction *loop, LLVMValueRef address) {
     LLVMValueRef stride = stride_of(loop, address, WIDE_ALREADY, 0);
     if (!stride)
         return;
+    remark(g, address, "an address becomes a pointer that steps through its loop");
     LLVMValueRef first = first_value(loop, address);
     LLVMPositionBuilder(g->builder, loop->block, LLVMGetFirstInstruction(loop->block));
     LLVMValueRef pointer = LLVMBuildPhi(g->builder, LLVMTypeOf(address), "pointer");

@@ -1,7 +1,7 @@
 /* On a GPU nearly every call is worth inlining: only then do pointers get their address space, and arguments stay in
  * registers. So in place of LLVM's cost model, which is slow and made for CPUs, each call is inlined unless it is
  * recursive or the code would grow so large that compiling it took more than linear time. */
-#include "codegen/optimizer/inlining.h"
+#include "codegen/optimizer/pass.h"
 
 /* In instructions before any pass, of which a line of source makes about twenty. */
 enum {
@@ -36,6 +36,21 @@ static bool should_inline(LLVMValueRef callee, const Measure *measure, size_t ca
            caller_size + measure->size <= LARGEST_CALLER;
 }
 
+static void remark_on_call(Generator *g, LLVMValueRef call, const Measure *measure, bool is_inlined) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    const char *name = name_for_people(g, callee);
+    if (!location_of(g, callee).path) // it is the library's
+        return;
+    if (is_inlined)
+        remark(g, call, "'%s' is inlined", name);
+    else if (measure->is_recursive)
+        remark(g, call, "'%s' is not inlined, as it is recursive", name);
+    else if (function_has_attribute(callee, "noinline"))
+        remark(g, call, "'%s' is not inlined, as it is __noinline__", name);
+    else
+        remark(g, call, "'%s' is not inlined, as the code would grow too large", name);
+}
+
 static const Measure *plan(Planner *planner, LLVMValueRef function) {
     Generator *g = planner->g;
     Measure *measure = value_map_get(&planner->measures, function);
@@ -54,7 +69,10 @@ static const Measure *plan(Planner *planner, LLVMValueRef function) {
         if (!callee || LLVMIsDeclaration(callee))
             continue;
         const Measure *inner = plan(planner, callee);
-        if (should_inline(callee, inner, measure->size)) {
+        bool is_inlined = should_inline(callee, inner, measure->size);
+        if (g->options->remarks)
+            remark_on_call(g, instruction, inner, is_inlined);
+        if (is_inlined) {
             LLVMAddCallSiteAttribute(instruction, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                                      build_attribute(g, "alwaysinline", 0));
             measure->size += inner->size;
@@ -66,6 +84,7 @@ static const Measure *plan(Planner *planner, LLVMValueRef function) {
     return measure;
 }
 
+/* It only marks them `alwaysinline`, for LLVM's pass of that name. */
 void inlining_mark_calls(Generator *g) {
     Planner planner = {.g = g};
     for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))

@@ -12,9 +12,12 @@ Member *loop_member(const Loop *loop, LLVMValueRef value) {
 bool loop_has_hint(Generator *g, LLVMValueRef branch, const char *name) {
     LLVMValueRef hints = instruction_metadata(g, branch, "llvm.loop");
     LLVMValueRef wanted = LLVMMetadataAsValue(g->context, build_metadata_string(g, name));
-    for (unsigned i = 1; hints && i < LLVMGetMDNodeNumOperands(hints); i++)
-        if (LLVMGetOperand(LLVMGetOperand(hints, i), 0) == wanted)
+    for (unsigned i = 1; hints && i < LLVMGetMDNodeNumOperands(hints); i++) {
+        LLVMValueRef hint = LLVMGetOperand(hints, i);
+        bool is_list = hint && LLVMIsAMDNode(hint) && LLVMGetMDNodeNumOperands(hint) > 0; // in IR from anywhere
+        if (is_list && LLVMGetOperand(hint, 0) == wanted)
             return true;
+    }
     return false;
 }
 

@@ -1,137 +1,196 @@
-/* A pipeline chosen for kernels. It is a small part of LLVM's own -O2: a kernel is one function once its calls are
- * inlined, and the driver's compiler still follows, to schedule, predicate and allocate registers.
+/* The pass manager: which passes run, in what order, and what is done between two of them.
  *
- * Some passes are left out because they do harm here. One that turns a loop into a memset gets a slower loop back;
- * one that splits or renames globals would hide them from the runtime; and one that turns recursion into a loop
- * would make a runaway recursion hang, where it should be reported. */
+ * A pass reads the IR and leaves IR that means the same. Each does one small thing, and they pay by feeding one
+ * another: inlining shows constants, constants fix a loop's count, unrolling fixes subscripts, and an array with fixed
+ * subscripts can live in registers. So the order matters, and it is that of the table in pass.h. */
 #include "codegen/optimizer/passes.h"
 
-#include "codegen/checks.h"
-#include "codegen/lower.h"
-#include "codegen/optimizer/block_size.h"
-#include "codegen/optimizer/induction.h"
-#include "codegen/optimizer/inlining.h"
-#include "codegen/optimizer/loop.h"
-#include "codegen/optimizer/skip.h"
-#include "codegen/optimizer/subscript.h"
-#include "codegen/optimizer/twin.h"
-#include "codegen/optimizer/unroll.h"
-#include "codegen/spaces.h"
-#include "codegen/target.h"
+#include "codegen/listing.h"
+#include "codegen/optimizer/pass.h"
+#include "codegen/ptx/target.h"
 
-#include <llvm-c/Target.h>
+#include <stdio.h>
 
-#define COMBINE "instcombine<no-verify-fixpoint>"
-#define UNROLL_CONSTANT_COUNTS(level) "loop-unroll<" level ";no-partial;no-peeling;no-runtime>"
+typedef struct Pass {
+    const char *name;
+    PassFunction *function; // NULL for one of LLVM's, which is run by its name
+    Schedule schedule;
+    const char *sentence;
+} Pass;
 
-/* At every level, -G too: scalars go into registers, calls are inlined, and pointers get their address spaces. */
-static const char preparation[] = "function(sroa<preserve-cfg>),always-inline,globaldce,"
-                                  "function(sroa<preserve-cfg>,infer-address-spaces)";
+typedef VEC(Pass) PassVec;
+typedef VEC(const char *) NameVec;
 
-/* Unrolling turns the subscripts of small arrays into constants. SROA then moves those into registers, and what is
- * left of the loop around them may be small enough to unroll in its turn. */
-static const char simplification[] =
-    "function(early-cse<memssa>,simplifycfg,correlated-propagation," COMBINE ",reassociate,"
-    "loop-mssa(loop-rotate,licm,simple-loop-unswitch),simplifycfg,loop(indvars,loop-deletion)," UNROLL_CONSTANT_COUNTS(
-        "O2") ",sroa," UNROLL_CONSTANT_COUNTS("O2") ")";
+#define X(name, function, schedule, sentence) {name, function, schedule, sentence},
+static const Pass table[] = {PASSES(X)};
+#undef X
 
-/* Local memory is so slow that it is worth much more code to be rid of an array. */
-static const char eager_unrolling[] = UNROLL_CONSTANT_COUNTS("O3") ",sroa";
+/* ---- Choosing ---- */
 
-/* The driver merges loads from a tile into vectors, but only where their offsets are constants. */
-static const char tile_unrolling[] = UNROLL_CONSTANT_COUNTS("O3;full-unroll-max=32");
+static bool is_scheduled(const Pass *pass, const CodegenOptions *options) {
+    switch (pass->schedule) {
+    case AT_EVERY_LEVEL:
+    case REQUIRED: return true;
+    case UNLESS_O0: return options->optimization > 0 || options->checks;
+    case FROM_O1: return options->optimization >= 1 && !options->checks;
+    case FROM_O2: return options->optimization >= 2 && !options->checks;
+    case ON_REQUEST: return false;
+    case REQUIRED_BY_CHECKS: return options->checks;
+    }
+    UNREACHABLE();
+}
 
-static const char redundancy[] = "function(infer-address-spaces,gvn," COMBINE ",memcpyopt,dse,loop-mssa(licm),adce,"
-                                 "div-rem-pairs,simplifycfg),globaldce";
+static bool is_required(const Pass *pass) {
+    return pass->schedule == REQUIRED || pass->schedule == REQUIRED_BY_CHECKS;
+}
 
-/* LLVM's unroller takes the inner loops that unroll.c has left: those that step by 1, or have a branch in them. */
-static const char after_unrolling[] =
-    "function(adce,loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE ",simplifycfg)";
+static const Pass *find_pass(const Pass *passes, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(passes[i].name, name) == 0)
+            return &passes[i];
+    return NULL;
+}
 
-/* Whether a local array that would fit in registers is kept in memory by an index that is not a constant. */
-static bool indexes_small_array(Generator *g, LLVMValueRef function) {
-    enum { LARGEST_ARRAY_IN_REGISTERS = 512 };
-    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(g->module);
-    for (LLVMValueRef gep = first_instruction(function); gep; gep = next_instruction(gep)) {
-        if (!LLVMIsAGetElementPtrInst(gep) ||
-            LLVMIsConstant(LLVMGetOperand(gep, (unsigned)LLVMGetNumOperands(gep) - 1)))
+/* Cuts a list at its commas, but not at those within brackets, as in `function(gvn,adce)`. */
+static NameVec split_names(Arena *arena, const char *list) {
+    NameVec names = {0};
+    const char *start = list;
+    int depth = 0;
+    for (const char *at = list; *start; at++) {
+        if (*at == '(' || *at == '<')
+            depth++;
+        if (*at == ')' || *at == '>')
+            depth--;
+        bool ends_name = *at == '\0' || (*at == ',' && depth == 0);
+        if (!ends_name)
             continue;
-        LLVMValueRef array = gep;
-        while (LLVMIsAGetElementPtrInst(array) || LLVMIsAAddrSpaceCastInst(array))
-            array = LLVMGetOperand(array, 0);
-        if (LLVMIsAAllocaInst(array) &&
-            LLVMABISizeOfType(layout, LLVMGetAllocatedType(array)) <= LARGEST_ARRAY_IN_REGISTERS)
-            return true;
+        if (at > start)
+            VEC_PUSH(arena, &names, arena_strndup(arena, start, (size_t)(at - start)));
+        start = *at ? at + 1 : at;
     }
+    return names;
+}
+
+static PassVec choose_passes(Arena *arena, const CodegenOptions *options) {
+    PassVec chosen = {0};
+    NameVec names = split_names(arena, options->passes ? options->passes : "");
+    for (size_t i = 0; i < names.count; i++) {
+        const Pass *ours = find_pass(table, COUNT_OF(table), names.items[i]);
+        Pass llvms = {.name = names.items[i], .schedule = ON_REQUEST, .sentence = "is LLVM's"};
+        VEC_PUSH(arena, &chosen, ours ? *ours : llvms);
+    }
+
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        const Pass *pass = &table[i];
+        bool is_replaced = options->passes && !is_required(pass);
+        if (is_scheduled(pass, options) && !is_replaced && !find_pass(chosen.items, chosen.count, pass->name))
+            VEC_PUSH(arena, &chosen, *pass);
+    }
+    return chosen;
+}
+
+void codegen_list_passes(const CodegenOptions *options, Text *out) {
+    PassVec passes = choose_passes(out->arena, options);
+    for (size_t i = 0; i < passes.count; i++)
+        text_printf(out, "%-18s %s\n", passes.items[i].name, passes.items[i].sentence);
+}
+
+/* By that name alone, LLVM's instcombine is a test of itself, and gives up if one round leaves more to do. */
+static const char *as_llvm_pipeline(Arena *arena, const char *name) {
+    static const char combine[] = "instcombine";
+    Text pipeline = {.arena = arena};
+    for (const char *at = name; *at; at++) {
+        bool starts_word = at == name || at[-1] == '(' || at[-1] == ',';
+        if (starts_word && strncmp(at, combine, strlen(combine)) == 0 && at[strlen(combine)] != '<') {
+            text_printf(&pipeline, "%s<no-verify-fixpoint>", combine);
+            at += strlen(combine) - 1;
+        } else {
+            text_add_char(&pipeline, *at);
+        }
+    }
+    return text_string(&pipeline);
+}
+
+/* ---- Checking the flags ---- */
+
+static const char *refuse_pass(Arena *arena, const char *name, const char *llvms_reason) {
+    Suggestion suggestion = {.written = name};
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        text_suggest(&suggestion, table[i].name);
+    if (suggestion.best)
+        return arena_printf(arena, "unknown pass '%s'; did you mean '%s'?", name, suggestion.best);
+    if (strpbrk(name, "(<"))
+        return arena_printf(arena, "LLVM cannot run '%s': %s", name, llvms_reason);
+    return arena_printf(arena, "unknown pass '%s'; --list-passes shows ours, and 'opt --print-passes' LLVM's", name);
+}
+
+static NameVec names_to_print_after(Generator *g) {
+    const char *list = g->options->print_after;
+    return split_names(&g->c->arena, list ? list : "");
+}
+
+const char *passes_check_options(Generator *g) {
+    Arena *arena = &g->c->arena;
+    PassVec passes = choose_passes(arena, g->options);
+    for (size_t i = 0; i < passes.count; i++) {
+        const Pass *pass = &passes.items[i];
+        const char *reason = pass->function ? NULL : target_try_passes(g, pass->name);
+        if (reason)
+            return refuse_pass(arena, pass->name, reason);
+    }
+
+    NameVec names = names_to_print_after(g);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (strcmp(name, "all") != 0 && !find_pass(passes.items, passes.count, name))
+            return arena_printf(arena, "no pass named '%s' runs with these flags; see --list-passes", name);
+    }
+    return NULL;
+}
+
+/* ---- Running ---- */
+
+static bool prints_after(Generator *g, const Pass *pass) {
+    NameVec names = names_to_print_after(g);
+    for (size_t i = 0; i < names.count; i++)
+        if (strcmp(names.items[i], "all") == 0 || strcmp(names.items[i], pass->name) == 0)
+            return true;
     return false;
 }
 
-/* Whether an inner loop loads several values from shared memory in each turn, as a product of two tiles does. */
-static bool loops_over_tiles(Generator *g, LLVMValueRef function) {
-    enum { FEWEST_LOADS = 4, MOST_LOADS = 12 }; // more already fill vectors within a turn, and need many registers
-    (void)g;
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
-        size_t loads = 0;
-        for (LLVMValueRef load = LLVMGetFirstInstruction(block); load; load = LLVMGetNextInstruction(load))
-            loads += LLVMIsALoadInst(load) && loop_space_of(load) == ADDRESS_SHARED;
-        if (loads >= FEWEST_LOADS && loads <= MOST_LOADS && loop_is_one_block(block))
-            return true;
-    }
-    return false;
+static void print_module(Generator *g, const Pass *pass) {
+    char *text = LLVMPrintModuleToString(g->module);
+    fprintf(stderr, "; *** IR after %s ***\n%s\n", pass->name, text);
+    LLVMDisposeMessage(text);
 }
 
-typedef bool (*FunctionTest)(Generator *g, LLVMValueRef function);
+static void run_pass(Generator *g, const Pass *pass) {
+    g->pass = pass->name;
+    if (pass->function)
+        pass->function(g);
+    else
+        target_run_passes(g, as_llvm_pipeline(&g->c->arena, pass->name));
 
-static void run_where(Generator *g, FunctionTest test, const char *pipeline) {
-    ValueVec chosen = {0};
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        if (test(g, function))
-            VEC_PUSH(&g->c->arena, &chosen, function);
-    target_run_function_passes(g, chosen, pipeline);
-}
-
-static void unroll_run_time_counts(Generator *g) {
-    // A kernel that has a twin is only the fallback, and is not worth the time that vectors take to compile.
-    Map twins = {0};
-    for (size_t i = 0; i < g->program->functions.count; i++)
-        if (g->twins[i])
-            value_map_put(&g->c->arena, &twins, g->functions[i], g->twins[i]);
-    ValueVec changed = {0};
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        if (unroll_loops(g, function, g->options->optimization >= 3 && !value_map_get(&twins, function)))
-            VEC_PUSH(&g->c->arena, &changed, function);
-    target_run_function_passes(g, changed, "sroa," COMBINE);
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        inductions_reduce(g, function);
-    target_run_passes(g, after_unrolling);
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        unroll_leave_rest_to_driver(g, function);
-}
-
-static void optimize(Generator *g) {
-    twins_tag_accesses(g);
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        subscripts_split(g, function);
-    target_run_passes(g, simplification);
-    run_where(g, indexes_small_array, eager_unrolling);
-    target_run_passes(g, redundancy);
-    if (g->options->optimization >= 2) {
-        run_where(g, skips_split_loops, "loop-mssa(licm)"); // a load such as x[i] is no longer under a condition
-        run_where(g, loops_over_tiles, tile_unrolling);
-        unroll_run_time_counts(g);
-    }
-    copies_split_large(g);
-    for (LLVMValueRef function = LLVMGetFirstFunction(g->module); function; function = LLVMGetNextFunction(function))
-        block_size_read_first(g, function);
+    if (prints_after(g, pass))
+        print_module(g, pass);
+    // A pass that breaks the IR rarely crashes. It is some later one that does, so the culprit must be caught at once.
+    const char *problem = g->options->passes ? target_verify(g, g->module) : NULL;
+    if (problem)
+        generator_fail(g, "the pass '%s' left LLVM IR that does not verify: %s", pass->name, problem);
+    else
+        listing_record(g, pass->name, pass->sentence);
 }
 
 void passes_run(Generator *g) {
-    if (g->options->optimization > 0 || g->options->checks) // at -O0, only the prelude's functions are inlined
-        inlining_mark_calls(g);
-    target_run_passes(g, preparation);
-    if (generator_optimizes(g))
-        optimize(g);
-    checks_separate_arrays(g);
-    spaces_hide_forbidden_writes(g);
-    checks_guard_accesses(g);
+    PassVec passes = choose_passes(&g->c->arena, g->options);
+    for (size_t i = 0; i < passes.count && !g->failure; i++)
+        run_pass(g, &passes.items[i]);
+    if (g->failure)
+        return;
+
+    const char *problem = target_verify(g, g->module);
+    if (problem)
+        generator_fail(g, "the passes left LLVM IR that does not verify; with --passes, the one is named: %s", problem);
+    else
+        remarks_print(g);
 }

@@ -10,6 +10,7 @@
 #include "codegen/optimizer/skip.h"
 
 #include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/remarks.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -169,6 +170,7 @@ bool skips_split_loops(Generator *g, LLVMValueRef function) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         SkippingLoop loop;
         if (recognize(g, block, &loop)) {
+            remark(g, loop.increment, "a loop runs the turns before and after the one that it skips with no test");
             split(g, &loop);
             has_split = true;
         }

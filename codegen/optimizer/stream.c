@@ -93,7 +93,7 @@ static Motion motion_of(Loop *loop, Streams *streams, LLVMValueRef value, unsign
     case LLVMZExt: return motion_of_extension(loop, streams, value, depth + 1);
     case LLVMAdd:
     case LLVMSub: return motion_of_sum(loop, streams, value, depth + 1);
-    default: return unsteady;
+    default: return unsteady; // LLVM's opcodes are not ours to list, and this answer is safe for any
     }
 }
 
@@ -118,6 +118,45 @@ static void consider(Loop *loop, Streams *streams, LLVMValueRef access) {
         streams->wrapping_indices.count = index_count;
 }
 
+static bool calls(LLVMValueRef value, const char *intrinsic) {
+    return LLVMIsACallInst(value) && strcmp(value_name(LLVMGetCalledValue(value)), intrinsic) == 0;
+}
+
+/* Whether threadIdx.x is a plain term of an address or a sum. A wrong guess costs only time. */
+static bool adds_lane(LLVMValueRef value, unsigned depth) {
+    enum { DEEPEST_SUM = 10 };
+    if (!LLVMIsAInstruction(value) || depth == DEEPEST_SUM)
+        return false;
+    if (calls(value, "llvm.nvvm.read.ptx.sreg.tid.x"))
+        return true;
+    if (calls(value, "llvm.smax.i32") || calls(value, "llvm.smin.i32")) // a window that is cut off at an edge
+        return adds_lane(LLVMGetOperand(value, 0), depth + 1) || adds_lane(LLVMGetOperand(value, 1), depth + 1);
+    if (LLVMIsAPHINode(value)) { // what it starts as
+        bool is_first_from_loop = LLVMGetIncomingBlock(value, 0) == LLVMGetInstructionParent(value);
+        return adds_lane(LLVMGetIncomingValue(value, is_first_from_loop ? 1 : 0), depth + 1);
+    }
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    bool is_sum = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMGetElementPtr;
+    if (!is_sum && opcode != LLVMSExt && opcode != LLVMZExt)
+        return false;
+    // An address may count whole rows, as in `rows[threadIdx.x][k]`.
+    bool counts_rows =
+        opcode == LLVMGetElementPtr && LLVMGetTypeKind(LLVMGetGEPSourceElementType(value)) == LLVMArrayTypeKind;
+    unsigned count = counts_rows ? 1 : (unsigned)LLVMGetNumOperands(value);
+    for (unsigned i = 0; i < count; i++)
+        if (adds_lane(LLVMGetOperand(value, i), depth + 1))
+            return true;
+    return false;
+}
+
+/* In `in[x + k]`, the lanes of a warp read side by side already, and no two neighbours are aligned alike. */
+static bool slides_window(const Streams *streams) {
+    for (size_t i = 0; i < streams->list.count; i++)
+        if (adds_lane(streams->list.items[i].address, 0))
+            return true;
+    return false;
+}
+
 Streams streams_find(Loop *loop) {
     Streams streams = {0};
     size_t access_count = 0;
@@ -130,6 +169,11 @@ Streams streams_find(Loop *loop) {
             consider(loop, &streams, access);
     }
     streams.has_other_accesses = access_count > streams.list.count;
+
+    // Beside other accesses, all lanes must start aligned. Rows whose starts are read from memory never do.
+    bool is_ragged = LLVMIsALoadInst(loop_member(loop, loop->counter)->initial) != NULL;
+    if (slides_window(&streams) || (streams.has_other_accesses && is_ragged))
+        return (Streams){0};
     return streams;
 }
 

@@ -6,8 +6,9 @@
  * Barriers, fences, atomics, volatile accesses and calls have no tags, and so keep their order with everything. */
 #include "codegen/optimizer/twin.h"
 
-#include "codegen/access.h"
-#include "codegen/lower.h"
+#include "codegen/lower/lower.h"
+#include "codegen/optimizer/pass.h"
+#include "codegen/ptx/access.h"
 
 /* Where an access is: a parameter's position, or one of these. */
 enum { IN_VARIABLE = ACCESS_TRACKED_PARAMETERS, IN_UNKNOWN, IN_NOTHING_YET };
@@ -183,32 +184,67 @@ static bool could_have_twin(const Function *kernel, const AccessSummary *summary
     return promise_of(kernel, summary, true).exclusive != promise_of(kernel, summary, false).exclusive;
 }
 
-void twins_lower(Generator *g) {
-    const FunctionVec *functions = &g->program->functions;
-    g->twins = arena_alloc_array(&g->c->arena, functions->count, sizeof *g->twins);
-    if (!generator_optimizes(g) || g->options->optimization < 3)
-        return;
-    for (size_t i = 0; i < functions->count; i++) {
-        const Function *kernel = functions->items[i];
-        if (!kernel->is_kernel || !could_have_twin(kernel, &g->accesses[i]))
-            continue;
-        const char *name = arena_printf(&g->c->arena, "%s__noalias", kernel->link_name);
-        if (!LLVMGetNamedFunction(g->module, name) && !LLVMGetNamedGlobal(g->module, name))
-            g->twins[i] = lower_kernel_copy(g, kernel, name);
+/* The promises and the twin's name are attributes, so that they stay with the IR wherever it goes. */
+static const char exclusive_attribute[] = "minicu-exclusive";
+static const char unchanged_attribute[] = "minicu-unchanged";
+static const char twin_attribute[] = "minicu-twin";
+
+static void write_promise(LLVMValueRef kernel, Promise promise) {
+    for (unsigned i = 0; i < ACCESS_TRACKED_PARAMETERS; i++) {
+        if (promise.exclusive >> i & 1)
+            build_text_attribute(kernel, i + 1, exclusive_attribute, "");
+        if (promise.unchanged >> i & 1)
+            build_text_attribute(kernel, i + 1, unchanged_attribute, "");
     }
 }
 
-void twins_tag_accesses(Generator *g) {
-    for (size_t i = 0; i < g->program->functions.count; i++) {
-        const Function *kernel = g->program->functions.items[i];
+static Promise read_promise(Generator *g, LLVMValueRef kernel) {
+    Promise promise = {0};
+    for (unsigned i = 0; i < LLVMCountParams(kernel) && i < ACCESS_TRACKED_PARAMETERS; i++) {
+        if (text_attribute(g, kernel, i + 1, exclusive_attribute))
+            promise.exclusive |= UINT64_C(1) << i;
+        if (text_attribute(g, kernel, i + 1, unchanged_attribute))
+            promise.unchanged |= UINT64_C(1) << i;
+    }
+    return promise;
+}
+
+static void lower_twin(Generator *g, const Function *kernel) {
+    const char *name = arena_printf(&g->c->arena, "%s__noalias", kernel->link_name);
+    if (LLVMGetNamedFunction(g->module, name) || LLVMGetNamedGlobal(g->module, name))
+        return;
+    LLVMValueRef twin = lower_kernel_copy(g, kernel, name);
+    write_promise(twin, promise_of(kernel, &g->accesses[kernel->index], true));
+    build_text_attribute(g->functions[kernel->index], WHOLE_FUNCTION, twin_attribute, name);
+}
+
+void twins_lower(Generator *g) {
+    const FunctionVec *functions = &g->program->functions;
+    bool wants_twins = generator_optimizes(g) && g->options->optimization >= 3;
+    for (size_t i = 0; i < functions->count; i++) {
+        const Function *kernel = functions->items[i];
         if (!kernel->is_kernel)
             continue;
-        tag_accesses(g, g->functions[i], promise_of(kernel, &g->accesses[i], false));
-        if (g->twins[i] && twin_pays(g, g->twins[i])) {
-            tag_accesses(g, g->twins[i], promise_of(kernel, &g->accesses[i], true));
-        } else if (g->twins[i]) {
-            LLVMDeleteFunction(g->twins[i]);
-            g->twins[i] = NULL;
-        }
+        write_promise(g->functions[i], promise_of(kernel, &g->accesses[i], false));
+        if (wants_twins && could_have_twin(kernel, &g->accesses[i]))
+            lower_twin(g, kernel);
+    }
+}
+
+LLVMValueRef twin_of(Generator *g, LLVMValueRef kernel) {
+    const char *name = text_attribute(g, kernel, WHOLE_FUNCTION, twin_attribute);
+    LLVMValueRef twin = name ? LLVMGetNamedFunction(g->module, name) : NULL;
+    bool is_sound = twin && twin != kernel && !LLVMIsDeclaration(twin) && !LLVMGetFirstUse(twin);
+    return is_sound ? twin : NULL;
+}
+
+void twins_tag_accesses(Generator *g) {
+    for (LLVMValueRef kernel = first_definition(g); kernel; kernel = next_definition(kernel)) {
+        LLVMValueRef twin = twin_of(g, kernel);
+        if (twin && twin_pays(g, twin))
+            remark(g, kernel, "'%s' has a faster twin, for buffers that do not overlap", name_for_people(g, kernel));
+        else if (twin)
+            LLVMDeleteFunction(twin);
+        tag_accesses(g, kernel, read_promise(g, kernel));
     }
 }

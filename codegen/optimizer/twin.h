@@ -5,10 +5,11 @@
 
 #include "codegen/generator.h"
 
-/* At -O3, lowers a twin of each kernel that could have one, into `g->twins`. */
+/* Writes into the IR what is promised of each kernel's buffers, and at -O3 lowers a twin of each that could have one.
+ * The pass "tag-buffers" later drops the twins that would be no faster, and tags the accesses of all kernels. */
 void twins_lower(Generator *g);
 
-/* Once calls are inlined: drops the twins that would be no faster, and tags the accesses of all kernels. */
-void twins_tag_accesses(Generator *g);
+/* NULL if `kernel` has none. */
+LLVMValueRef twin_of(Generator *g, LLVMValueRef kernel);
 
 #endif

@@ -11,6 +11,9 @@
  * cannot count the turns of a grid-stride loop without a division. Turns keep their order, so no result changes. */
 #include "codegen/optimizer/unroll.h"
 
+#include "codegen/optimizer/cfg.h"
+#include "codegen/optimizer/pragmas.h"
+#include "codegen/optimizer/remarks.h"
 #include "codegen/optimizer/stream.h"
 
 enum {
@@ -170,6 +173,10 @@ static void build_last_turns(Loop *loop, Join join) {
 static void unroll(Loop *loop, Streams *streams, bool has_batches) {
     Generator *g = loop->g;
     loop_begin_replacement(loop);
+    // A loop that tests its counter may end before its first step, which may then be an overflow that was hoisted out
+    // of it. To branch on such poison is undefined; frozen, it is merely some number.
+    if (!loop->tests_increment && !LLVMIsAConstantInt(loop->step))
+        loop->step = LLVMBuildFreeze(g->builder, loop->step, "step");
     Join join = {build_new_block(g, "join"), build_temporary(g, g->i1, 1)};
     if (streams->list.count > 0)
         build_vector_version(loop, streams, join);
@@ -181,10 +188,24 @@ static void unroll(Loop *loop, Streams *streams, bool has_batches) {
     loop_end_replacement(loop);
 }
 
-/* A batch goes on while the increment is below its limit. That says nothing of the counter before it, if it wraps. */
+/* Where the test is of the counter, a batch's last turn lies past the bound. It must not have wrapped to get there. */
 static bool can_be_batched(const Loop *loop) {
     bool is_signed = loop->predicate == LLVMIntSLT || loop->predicate == LLVMIntSLE;
     return loop->tests_increment || (is_signed ? LLVMGetNSW(loop->increment) : LLVMGetNUW(loop->increment));
+}
+
+/* With a constant count that eight divides, no turns are left over, so eight at a time cost only code. The driver
+ * goes that far by itself if a turn is very short. */
+static bool suits_eight_turns(const Loop *loop) {
+    enum { SMALLEST_TURN = 16, LARGEST_TURN = 48 }; // instructions
+    LLVMValueRef start = loop_member(loop, loop->counter)->initial;
+    if (!LLVMIsAConstantInt(start) || !LLVMIsAConstantInt(loop->bound) || !loop->tests_increment)
+        return false;
+    bool steps_by_one = loop->step == build_integer(LLVMTypeOf(loop->step), 1);
+    bool is_exclusive = loop->predicate == LLVMIntSLT || loop->predicate == LLVMIntULT;
+    uint64_t turns = LLVMConstIntGetZExtValue(loop->bound) - LLVMConstIntGetZExtValue(start);
+    bool has_size = loop->members.count >= SMALLEST_TURN && loop->members.count <= LARGEST_TURN;
+    return steps_by_one && is_exclusive && turns % 8 == 0 && has_size;
 }
 
 bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
@@ -197,11 +218,29 @@ bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
         Streams streams = uses_vectors ? streams_find(&loop) : (Streams){0};
         bool has_batches = loop.step != build_integer(LLVMTypeOf(loop.step), 1) && has_free_load(&loop);
         if (has_batches || streams.list.count > 0) {
+            const char *how = streams.list.count > 0 ? ", with vector accesses where they are aligned" : "";
+            remark(g, branch, "a loop runs four turns at a time%s", how);
+            pragmas_check_replaced_loop(g, branch);
             unroll(&loop, &streams, has_batches);
             has_changed = true;
+        } else if (suits_eight_turns(&loop) && !loop_has_hint(g, branch, HINT_UNROLL_BY_COUNT)) {
+            build_loop_hint(g, branch, HINT_UNROLL_BY_COUNT, build_integer(g->i32, 8));
         }
     }
     return has_changed;
+}
+
+void unroll_spare_outer_loops(Generator *g, LLVMValueRef function) {
+    Cfg cfg = cfg_build(&g->c->arena, function);
+    for (size_t i = 0; i < cfg.loops.count; i++) {
+        const NaturalLoop *outer = cfg.loops.items[i]->parent;
+        for (size_t j = 0; outer && j < outer->latches.count; j++) {
+            const Block *latch = outer->latches.items[j];
+            LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch->llvm);
+            if (latch->loop == outer && !instruction_metadata(g, branch, "llvm.loop"))
+                build_loop_hint(g, branch, HINT_UNROLL_ONLY_FULLY, NULL);
+        }
+    }
 }
 
 void unroll_leave_rest_to_driver(Generator *g, LLVMValueRef function) {

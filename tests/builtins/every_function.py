@@ -29,10 +29,10 @@ RESULT_BYTES = 40  # the largest result, and its size
 FUNCTION = re.compile(r"__device__ (?:constexpr |__noinline__ )*([\w ]+?[ *]+)(\w+) ?\(([^()]*)\)\s*[{;]")
 # Helpers that only minicu has, and functions whose result depends on more than their arguments.
 INTERNAL = re.compile(
-    r"__(builtin|half2_|exponent|power|split|wide|reduce|gamma|inver|squares|length"
+    r"__(builtin|minicu|half2_|bfloat162_|odd|upper|exponent|power|split|wide|reduce|gamma|inver|squares|length"
     r"|(exp|exp2|log|sin|cos|asin|atan|erf|erfc)_|\w+_remainder)"
 )
-IMPURE = re.compile(r"_sync$|__sync|clock|__activemask")
+IMPURE = re.compile(r"_sync$|__sync|clock|__activemask|__cvta_")
 HOST_ONLY_IN_NVCC = ("isnormal",)
 
 # Edge values, then ordinary ones. Each parameter steps through them at its own pace.
@@ -83,6 +83,12 @@ def argument(type_name: str, n: int) -> str:
         return f"({type_name})out"
     if type_name == "__half":
         return f"__double2half({real})"
+    if type_name == "__nv_bfloat16":
+        return f"__double2bfloat16({real})"
+    if type_name == "__nv_bfloat162":
+        return f"__floats2bfloat162_rn({real}, {other})"
+    if type_name.endswith("Complex"):
+        return f"make_{type_name}({real}, {other})"
     if type_name in ("__half2", "float2"):
         return f"{'__floats2half2_rn' if type_name == '__half2' else 'make_float2'}({real}, {other})"
     if type_name.endswith("char4"):
@@ -100,7 +106,7 @@ def call(function: Function) -> str:
 
 def write_kernels(path: Path, functions: list[Function]) -> None:
     kernels = [f'extern "C" __global__ void k{i}(char *out) {{ {call(f)} }}\n' for i, f in enumerate(functions)]
-    path.write_text("#include <cuda_fp16.h>\n" + INPUTS + "".join(kernels), encoding="ascii")
+    path.write_text("#include <cuda_bf16.h>\n#include <cuComplex.h>\n" + INPUTS + "".join(kernels), encoding="ascii")
 
 
 def write_one_kernel(path: Path, functions: list[Function]) -> None:
@@ -110,7 +116,7 @@ def write_one_kernel(path: Path, functions: list[Function]) -> None:
         out += blockIdx.x * {THREADS * RESULT_BYTES};
         switch (blockIdx.x) {{ {"".join(cases)} }}
     }}"""
-    path.write_text("#include <cuda_fp16.h>\n" + INPUTS + kernel, encoding="ascii")
+    path.write_text("#include <cuda_bf16.h>\n#include <cuComplex.h>\n" + INPUTS + kernel, encoding="ascii")
 
 
 def results(ptx: Path, count: int) -> bytes:
@@ -124,6 +130,10 @@ def results(ptx: Path, count: int) -> bytes:
 def agree(function: Function, ours: bytes, theirs: bytes) -> bool:
     """Floating-point results may differ in a few last bits, or in a NaN's: tests/math is the judge of accuracy."""
     forms = {"float": ("<f", 1e-5), "double": ("<d", 1e-14), "__half": ("<e", 1e-3), "__half2": ("<ee", 1e-3)}
+    forms |= {"cuFloatComplex": ("<ff", 1e-5), "cuDoubleComplex": ("<dd", 1e-14)}
+    if function.result.startswith("__nv_bfloat16"):  # as the floats whose upper halves they are
+        ours, theirs = (b"\0\0%b\0\0%b" % (bits[:2], bits[2:]) for bits in (ours, theirs))
+        forms[function.result] = ("<ff", 8e-3)
     if ours == theirs or function.result not in forms or ours[-1] != theirs[-1]:
         return ours == theirs
     form, tolerance = forms[function.result]
@@ -168,8 +178,10 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         prelude = scratch / "prelude.mcu"
-        prelude.write_text("".join(path.read_text("ascii") for path in sorted(PRELUDE.glob("*.cuh"))), "ascii")
-        functions = free_functions(run(rows) + run(BIN / "minicuc", "-E", prelude))
+        # The device runtime needs a whole program, and tests/toolkit/projects/child_launches is one.
+        parts = [path for path in sorted(PRELUDE.glob("*.cuh")) if path.name != "device_runtime.cuh"]
+        prelude.write_text("".join(path.read_text("ascii") for path in parts), "ascii")
+        functions = free_functions(run(rows) + run(BIN / "minicuc", "-E", "-I", PRELUDE, prelude))
         if mode == "nvcc":
             return compare_with_nvcc(functions, scratch)
         # This one takes only constants, as __ldg gives it.

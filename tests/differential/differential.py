@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Builds random kernels in several ways, runs each build, and reports the seeds whose results differ."""
 from __future__ import annotations
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 import random
 from typing import Callable, Iterator
 
+from edges import edge_loop
 from values import (BOOL, FLOAT, INT, INTEGERS, LONG, SCALARS, UINT, ULONG, Array, BitField, Expressions, Function,
                     Place, Scalar, Struct, Type, promoted)
 
@@ -228,7 +229,7 @@ class Kernel:
     def statement(self, depth: int, is_uniform: bool = False) -> None:
         simple: list[Callable[[], None]] = [self.assign] * 3 + [self.update] * 4 + [self.declare, self.pointer, self.copy_struct]
         nested: list[Callable[[int], None]] = [self.branch] * 2 + [self.loop] * 3 + [self.switch, self.goto]
-        nested += [self.sweep] * 2 if self.is_in_kernel else []
+        nested += [self.sweep, self.sweep, lambda _: self.emit(edge_loop(self.rng))] if self.is_in_kernel else []
         if is_uniform and self.rng.random() < 0.4:
             self.uniform_region(depth) if depth > 0 and self.rng.random() < 0.3 else self.communicate()
         elif depth > 0 and self.rng.random() < 0.4:
@@ -278,6 +279,7 @@ class Kernel:
             self.declare(kind)
         for _ in range(self.rng.randint(4, 9)):
             self.statement(2, communicates(self.seed))
+        self.emit(*(edge_loop(self.rng) for _ in range(self.rng.randint(1, 3))))
         self.emit("unsigned long long h = 0;")
         for place in self.e.places[first:]:
             self.emit(" ".join(f"h = mix(h, {f'bits({leaf.text})' if stored_as(leaf).floating else leaf.text});" for leaf in leaves(place)))

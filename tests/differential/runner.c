@@ -35,6 +35,11 @@ static bool run_file(MinicuDevice *device, const char *path, MinicuAddress in, M
     return ok;
 }
 
+static void print_output(void *user, const char *text, size_t length) {
+    (void)user;
+    fwrite(text, 1, length, stdout);
+}
+
 static int run_files(MinicuContext *context, int argc, char **argv) {
     MinicuDevice *device;
     if (argc < 2 || minicu_set_option(context, "device", argv[1]) || minicu_set_option(context, "threads", "1"))
@@ -56,6 +61,7 @@ static int run_files(MinicuContext *context, int argc, char **argv) {
 
 int main(int argc, char **argv) {
     MinicuContext *context = minicu_create();
+    minicu_on_output(context, print_output, NULL);
     int code = run_files(context, argc, argv);
     if (code != EXIT_OK)
         fprintf(stderr, "runner: %s\n", minicu_error_message(context));

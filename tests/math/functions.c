@@ -81,6 +81,18 @@ static long double invert_erf(long double p, long double q) {
     return low;
 }
 
+/* Far out, by Laplace's continued fraction. */
+static long double erfcx_of(long double x) {
+    if (x < -100)
+        return INFINITY;
+    if (x < 10)
+        return expl(x * x) * (1 + fmal(x, x, -(x * x))) * erfcl(x);
+    long double fraction = x;
+    for (int step = 40; step > 0; step--)
+        fraction = x + step / 2.0L / fraction;
+    return 1 / (fraction * sqrtl(pi));
+}
+
 static long double erfinv_of(long double x) {
     return copysignl(invert_erf(fabsl(x), 1 - fabsl(x)), x);
 }
@@ -128,6 +140,7 @@ const MathFunction math_functions[] = {
     {"atanh", {3, 2}, 1, .unary = atanhl},
     {"erf", {2, 2}, 6, .unary = erfl},
     {"erfc", {4, 5}, 28, .unary = erfcl},
+    {"erfcx", {4, 4}, 30, .unary = erfcx_of},
     {"erfinv", {2, 5}, 1, .unary = erfinv_of},
     {"erfcinv", {4, 6}, 2, .unary = erfcinv_of},
     {"normcdf", {5, 5}, 40, .unary = normcdf_of},
@@ -136,6 +149,7 @@ const MathFunction math_functions[] = {
     {"tgamma", {5, 10}, 200, .unary = tgammal},
     {"fmod", {0, 0}, 100, .binary = fmodl},
     {"remainder", {0, 0}, 100, .binary = remainderl},
+    {"remquo", {0, 0}, 100, .binary = remainderl, .call = "(x, y, &exponent)"},
     {"ldexp", {0, 0}, 1200, .binary = ldexp_of, .call = "(x, (int)fmin(fmax(y, -5000.0f), 5000.0f))"},
     {"frexp", {0, 0}, 100, .unary = frexp_of, .call = "(x, &exponent)"},
     {"modf", {0, 0}, 100, .unary = modf_of, .call = "(x, &y)"},
