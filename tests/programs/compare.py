@@ -28,7 +28,7 @@ def sources_of(program: Path) -> list[Path]:
     return sorted(p for p in program.iterdir() if p.suffix in (".cu", ".cpp", ".c")) if program.is_dir() else [program]
 
 
-def check(program: Path, compiler: str, device: str, record: bool) -> str:
+def check(program: Path, compiler: str, device: str, record: bool, emulator: str) -> str:
     """What is wrong with one program, or nothing."""
     sources = sources_of(program)
     expected = program.with_suffix(".expected")
@@ -36,7 +36,8 @@ def check(program: Path, compiler: str, device: str, record: bool) -> str:
     is_correct = program.parent.name != "codes"
     with tempfile.TemporaryDirectory() as folder:
         binary = Path(folder, "program")
-        built = run([compiler, *sources, "-o", binary])
+        flags = re.findall(r"^// nvcc: (\S+)", sources[0].read_text(), re.M)
+        built = run([compiler, *flags, *sources, "-o", binary])
         if built.returncode != 0 or (built.stderr and not record):
             return f"the build said:\n{built.stderr}"
         if record:
@@ -44,7 +45,7 @@ def check(program: Path, compiler: str, device: str, record: bool) -> str:
             expected.write_text(result.stdout)
             return f"exit {result.returncode}\n{result.stderr}" if result.returncode else ""
         for checking in ("0", "1") if is_correct and device == "cpu" else ("0",):
-            result = run([binary], MINICU_CHECK=checking, **variables)
+            result = run([*emulator.split(), binary], MINICU_CHECK=checking, **variables)
             difference = "".join(unified_diff(expected.read_text().splitlines(True), result.stdout.splitlines(True)))
             has_finding = re.search("error:|warning:", result.stderr)
             if difference or result.returncode not in (0, 1) or (is_correct and (result.returncode or has_finding)):
@@ -57,6 +58,7 @@ def main() -> int:
     parser.add_argument("programs", nargs="*", type=Path)
     parser.add_argument("--bin", type=Path, default=os.environ.get("MINICU_BIN", HERE / "../../build/bin"))
     parser.add_argument("--device", choices=["cpu", "gpu"], default="cpu")
+    parser.add_argument("--emulator", default="", help="the command that runs a program for another processor")
     parser.add_argument("--record", action="store_true", help="write the expected output from nvcc's build, on a GPU")
     args = parser.parse_args()
     if args.device == "gpu" and not re.search("^gpu:", run([args.bin / "minicurun", "--list-devices"]).stdout, re.M):
@@ -67,7 +69,7 @@ def main() -> int:
     programs = args.programs or [path for path in everything if path.suffix == ".cu" or path.is_dir()]
     compiler = "nvcc" if args.record else str(args.bin / "minicuc")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        problems = list(pool.map(lambda program: check(program, compiler, args.device, args.record), programs))
+        problems = list(pool.map(lambda each: check(each, compiler, args.device, args.record, args.emulator), programs))
     for program, problem in zip(programs, problems):
         if problem:
             print(f"FAILED {program.name}: {problem}")

@@ -1,4 +1,5 @@
 // compile: -c
-template <class T> using Pointer = T *;
-template <class T> __global__ void k(Pointer<T> out) { *out = 1; } // expect-error: the alias template 'Pointer' is not supported
-int main() { k<int><<<1, 1>>>(nullptr); }
+template <class T> struct Cell { int T::*member; }; // expect-error: a pointer to a member is not supported
+template <class T> __global__ void k(T *out) { Cell<T> cell; }
+struct Point { int x; };
+int main() { k<Point><<<1, 1>>>(nullptr); }

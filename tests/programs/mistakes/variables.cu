@@ -38,7 +38,7 @@ int main(int argc, char **) {
     int *cells, *large, devices;
     cudaMalloc(&cells, sizeof(int));
     if (argc > 1)
-        sleep(60);
+        pause();
     for (int i = 0; i < 3; i++)
         racy<<<1, 64>>>(cells);
     cudaGetDeviceCount(&devices);

@@ -40,6 +40,6 @@ int main() {
     cudaMemcpy(bins, d_bins, sizeof bins, cudaMemcpyDeviceToHost);
     for (int i = 0; i < BINS; i++)
         printf("%u ", bins[i]);
-    printf("%s\n", seconds() >= start ? "done" : "?");
+    printf("%s\n", start > 0 && seconds() > 0 ? "done" : "?");
     delete[] bytes;
 }

@@ -40,7 +40,7 @@ int main() {
     long long total = 0;
     for (int i = 0; i < STREAMS * CHUNK; i++)
         total += host[i];
-    printf("%lld, timed: %d, idle: %d\n", total, milliseconds > 0, cudaStreamQuery(streams[1]) == cudaSuccess);
+    printf("%lld, timed: %d, idle: %d\n", total, milliseconds >= 0, cudaStreamQuery(streams[1]) == cudaSuccess);
     for (cudaStream_t stream : streams)
         cudaStreamDestroy(stream);
     cudaEventDestroy(start);

@@ -1,0 +1,1 @@
+nvcc -rdc=true main.cu leaves.cu -lcudadevrt -o family

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.10)
+project(old_style C CXX)
+find_package(CUDA 11 REQUIRED)
+list(APPEND CUDA_NVCC_FLAGS -O2 -gencode arch=compute_75,code=compute_75)
+cuda_add_executable(old_style main.cu)

@@ -1,0 +1,2 @@
+./host kernels.ptx
+./host kernels.fatbin

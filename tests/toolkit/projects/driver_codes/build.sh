@@ -1,0 +1,2 @@
+# mistakes
+nvcc codes.cpp -lcuda -o codes

@@ -1,0 +1,3 @@
+# slow
+# mistakes
+nvcc codes.cu -o codes

@@ -1,0 +1,1 @@
+nvcc graphs.cu -o graphs

@@ -1,0 +1,2 @@
+command -v make >/dev/null || exit 77
+make

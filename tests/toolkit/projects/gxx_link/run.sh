@@ -1,0 +1,3 @@
+./shared_runtime
+./static_runtime
+./from_c

@@ -1,0 +1,1 @@
+nvcc --default-stream per-thread -Xcompiler -pg threads.cu -o threads

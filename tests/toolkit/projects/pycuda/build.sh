@@ -1,0 +1,2 @@
+# slow
+"$PYTHON" -c 'import pycuda' || exit 77

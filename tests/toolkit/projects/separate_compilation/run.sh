@@ -1,0 +1,2 @@
+./by_nvcc
+./by_gxx
