@@ -2,16 +2,11 @@
 #include "driver/minicuc/architecture.h"
 
 #include "support/file.h"
+#include "support/process.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
 
 unsigned architecture_parse(const char *name) {
     if (strncmp(name, "sm_", strlen("sm_")) != 0 && strncmp(name, "compute_", strlen("compute_")) != 0)
@@ -24,40 +19,28 @@ unsigned architecture_parse(const char *name) {
     return length <= 3 && (*rest == '\0' || *rest == ',') ? (unsigned)strtoul(digits, NULL, 10) : 0;
 }
 
-static unsigned first_gpu(FILE *list) {
-    unsigned found = 0;
-    char line[512];
-    while (fgets(line, sizeof line, list)) {
+static unsigned first_gpu(char *list) {
+    for (const char *line; (line = strsep(&list, "\n"));) {
         const char *name = strstr(line, "sm_");
-        if (found == 0 && name && strncmp(line, "gpu", strlen("gpu")) == 0)
-            found = (unsigned)strtoul(name + strlen("sm_"), NULL, 10);
+        if (name && strncmp(line, "gpu", strlen("gpu")) == 0)
+            return (unsigned)strtoul(name + strlen("sm_"), NULL, 10);
     }
-    return found;
+    return 0;
 }
 
 unsigned architecture_of_this_machine(Arena *arena) {
     const char *folder = file_program_folder(arena);
-    int ends[2];
-    if (!folder || pipe(ends) != 0)
+    if (!folder)
         return 0;
 
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    char *command[] = {arena_printf(arena, "%s/minicurun", folder), arena_strdup(arena, "--list-devices"), NULL};
-    pid_t child;
-    bool started = posix_spawn(&child, command[0], &actions, NULL, command, environ) == 0;
-    posix_spawn_file_actions_destroy(&actions);
-    close(ends[1]);
-
-    FILE *list = fdopen(ends[0], "r");
-    unsigned found = list ? first_gpu(list) : 0;
-    if (list)
-        fclose(list);
-    else
-        close(ends[0]);
-    if (started)
-        waitpid(child, NULL, 0);
-    return found;
+    Process lister = {.arena = arena};
+    VEC_PUSH(arena, &lister.words, arena_printf(arena, "%s/minicurun", folder));
+    VEC_PUSH(arena, &lister.words, "--list-devices");
+    Text list = {.arena = arena};
+    process_capture(&lister, STDOUT_FILENO, &list);
+    process_append_to(&lister, STDERR_FILENO, "/dev/null");
+    if (!process_start(&lister))
+        return 0;
+    process_wait(&lister);
+    return first_gpu(arena_strdup(arena, text_string(&list)));
 }

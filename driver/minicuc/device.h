@@ -11,30 +11,48 @@
 
 #include "driver/minicuc/session.h"
 #include "lexer/preprocess.h"
-
-typedef struct DeviceUnit {
-    Session *session;
-    Compilation compilation;
-    const Preprocessed *preprocessed; // NULL if the file could not be read
-    const Program *program;           // NULL unless the analysis succeeded
-} DeviceUnit;
+#include "parser/ast.h"
 
 /* What the host's compiler has found out about a .cu file. PreprocessOptions explains each. */
 typedef struct HostFacts {
     const char *system_macros, *appended;
     Words system_folders;
+    bool has_unsigned_char;
+    bool knows_host_library; // see Compilation, for the next too
+    const char *relocatable_id;
 } HostFacts;
+
+/* One translation unit on its way through the stages. */
+typedef struct DeviceUnit {
+    Session *session;
+    const Input *input;
+    HostFacts host;
+    Compilation compilation;
+    Text *trace; // where the parser tells of its steps, or NULL
+
+    // What each stage has made; NULL if it has not run, or has failed.
+    const Preprocessed *preprocessed;
+    const AstUnit *tree;
+    const Program *program;
+} DeviceUnit;
 
 /* Goes from source to the typed tree. `host` may be NULL. Whatever it returns, the caller releases `unit`. */
 ExitCode device_analyze(DeviceUnit *unit, Session *session, const Input *input, const HostFacts *host);
 
-/* Runs the preprocessor alone, and says nothing unless the file is past one of its limits. */
-ExitCode device_check_limits(Session *session, const Input *input);
+/* For a caller that wants tokens alone: an empty unit, and the first stage. */
+void device_begin(DeviceUnit *unit, Session *session, const Input *input);
+ExitCode device_preprocess(DeviceUnit *unit);
 
 /* Adds the PTX of an analysed unit to `ptx`. It may be called again with other options. */
 ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, Text *ptx);
 
-/* Hands the unit's diagnostics to its session, and frees the rest. */
+/* Reports that the unit's file cannot be read, for this `errno`. */
+ExitCode device_refuse_input(DeviceUnit *unit, int cause);
+
+/* The outcome of the back end, which has returned `failure`. It is reported if it is not NULL. */
+ExitCode device_judge(DeviceUnit *unit, const char *failure);
+
+/* Hands the unit's diagnostics to its session, unless they were silent, and frees the rest. */
 void device_release(DeviceUnit *unit);
 
 /* Runs the host's compiler over `input` to fill in `facts`. */

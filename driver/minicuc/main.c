@@ -1,11 +1,13 @@
 /* minicuc: the compiler's command. */
+#include "driver/flags/flags.h"
 #include "driver/minicuc/device.h"
-#include "driver/minicuc/flags.h"
 #include "driver/minicuc/host/host.h"
+#include "driver/minicuc/installation.h"
 #include "sema/sema.h"
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -45,7 +47,7 @@ static void *run_job(void *argument) {
 
     Job *job = argument;
     Session *session = job->session;
-    job->code = session->options->goal >= GOAL_OBJECT ? host_build(session) : device_build(session, host_query);
+    job->code = goal_needs_host(session->options->goal) ? host_build(session) : device_build(session, host_query);
     return NULL;
 }
 
@@ -72,8 +74,8 @@ static ExitCode run_on_large_stack(Session *session) {
 
 /* LLVM frees and allocates large blocks in quick turns, and glibc would hand each back to the system and fault it in
  * again. It would also reserve a heap of its own for the stages' thread, which a cap on the address space may refuse.
- */
-static void tune_allocator(void) {
+ * This runs before LLVM's constructors, which allocate too. */
+__attribute__((constructor(101))) static void tune_allocator(void) {
 #ifdef __GLIBC__
     mallopt(M_ARENA_MAX, 1);
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
@@ -82,9 +84,26 @@ static void tune_allocator(void) {
 #endif
 }
 
-static ExitCode print(Session *session, const char *text) {
+/* The goals that take no input. */
+static ExitCode answer(Session *session) {
+    const Options *options = session->options;
     Text out = {.arena = session->arena};
-    text_add(&out, text);
+    if (options->goal == GOAL_VERSION)
+        installation_describe_version(&out, options->poses_as_nvcc);
+    else if (options->goal == GOAL_TOOLKIT)
+        text_printf(&out, "%s\n", installation_toolkit(session->arena));
+    else if (options->goal == GOAL_ENVIRONMENT)
+        installation_describe_environment(&out);
+    else if (options->goal == GOAL_CLANGD)
+        installation_describe_clangd(&out);
+    else if (options->goal == GOAL_VIRTUAL_ARCHITECTURES)
+        installation_list_architectures(&out, "compute");
+    else if (options->goal == GOAL_REAL_ARCHITECTURES)
+        installation_list_architectures(&out, "sm");
+    else if (options->goal == GOAL_PASSES)
+        codegen_list_passes(&options->codegen, &out);
+    else
+        text_add(&out, flags_help);
     return session_write(session, "-", &out);
 }
 
@@ -93,10 +112,8 @@ static ExitCode run(Arena *arena, int argc, char **argv) {
     Session session = {.arena = arena, .options = &options, .findings.arena = arena};
     if (!options_parse(arena, argc, argv, &options))
         return EXIT_ENVIRONMENT;
-    if (options.goal == GOAL_HELP)
-        return print(&session, flags_help);
-    if (options.goal == GOAL_VERSION)
-        return print(&session, arena_printf(arena, "minicuc %s (LLVM %s)\n", MINICU_VERSION, codegen_llvm_version()));
+    if (!goal_takes_input(options.goal))
+        return answer(&session);
 
     stopwatch_start(&session.watch);
     ExitCode code = session_finish(&session, run_on_large_stack(&session));
@@ -104,7 +121,6 @@ static ExitCode run(Arena *arena, int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    tune_allocator();
     Arena arena = {0};
     ExitCode code = run(&arena, argc, argv);
     arena_release(&arena);

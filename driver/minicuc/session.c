@@ -29,11 +29,20 @@ static void add_place(Text *json, const Diagnostic *diagnostic) {
     json_add_string(json, diagnostic->message);
 }
 
+static const char *finding_kind(DiagnosticKind kind) {
+    switch (kind) {
+    case DIAGNOSTIC_UNSUPPORTED: return "unsupported";
+    case DIAGNOSTIC_LIMIT: return "limit";
+    case DIAGNOSTIC_ERROR:
+    case DIAGNOSTIC_WARNING:
+    case DIAGNOSTIC_NOTE: return "compile";
+    }
+    UNREACHABLE();
+}
+
 /* `diagnostic` is followed by its `note_count` notes. */
 static void add_finding(Text *json, const Diagnostic *diagnostic, size_t note_count) {
-    const char *kind = diagnostic->kind == DIAGNOSTIC_UNSUPPORTED ? "unsupported"
-                       : diagnostic->kind == DIAGNOSTIC_LIMIT     ? "limit"
-                                                                  : "compile";
+    const char *kind = finding_kind(diagnostic->kind);
     text_printf(json, "%s{\"kind\":\"%s\",\"severity\":\"%s\",", json->length > 0 ? ",\n" : "\n", kind,
                 diagnostic->severity == SEVERITY_ERROR ? "error" : "warning");
     add_place(json, diagnostic);
@@ -49,6 +58,10 @@ static void add_finding(Text *json, const Diagnostic *diagnostic, size_t note_co
 void session_record_error(Session *session, DiagnosticKind kind, Location location, const char *message) {
     Diagnostic error = {.kind = kind, .severity = SEVERITY_ERROR, .location = location, .message = message};
     add_finding(&session->findings, &error, 0);
+}
+
+void session_record(Session *session, const Diagnostic *diagnostic) {
+    add_finding(&session->findings, diagnostic, 0);
 }
 
 void session_record_diagnostics(Session *session, const Diagnostics *diagnostics) {

@@ -9,6 +9,7 @@ typedef struct Session {
     const Options *options;
     Text findings; // JSON objects, with commas between them
     Stopwatch watch;
+    bool is_silent; // its compilations only keep their diagnostics
 } Session;
 
 /* Prints "minicuc: error: ..." and returns `code`, for a failure that has no place in the source. */
@@ -17,6 +18,7 @@ ExitCode session_fail(Session *session, ExitCode code, const char *format, ...) 
 /* Notes an error for --diagnostics-json that has already been printed, such as one from the host's compiler.
  * `location` may be zeroed. */
 void session_record_error(Session *session, DiagnosticKind kind, Location location, const char *message);
+void session_record(Session *session, const Diagnostic *diagnostic);
 
 /* The same for all that a compilation has reported. */
 void session_record_diagnostics(Session *session, const Diagnostics *diagnostics);

@@ -9,7 +9,8 @@ typedef struct Child {
     Words words;
     const char *path; // of the program, which words[0] only names
     Text *output, *report;
-    bool is_transient; // remove the program and its folder once it has started
+    bool has_own_timer; // it will stop itself at the timeout, and say more than we could
+    bool is_transient;  // remove the program and its folder once it has started
 
     int exit_code, signal; // one of them is 0
     bool was_stopped;      // by the timeout or Ctrl-C

@@ -1,17 +1,21 @@
 /* minicurun's flags, and its help. */
 #include "driver/minicurun/command.h"
 
+#include "driver/minicurun/built.h"
+#include "driver/minicurun/compiler_flag.h"
 #include "support/file.h"
 #include "support/quantity.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_REPEATS = 1000000 };
 static const Tolerance DEFAULT_TOLERANCE = {.relative = 1e-5, .absolute = 1e-8};
 
 static const char USAGE[] =
     "usage: minicurun FILE --grid X[,Y[,Z]] --block X[,Y[,Z]] [flags]   launch a kernel of PTX or source\n"
-    "       minicurun PROG.cu [flags] [-- ARGS]                         build and run a whole program\n";
+    "       minicurun PROG.cu [flags] [-- ARGS]                         build and run a whole program\n"
+    "       minicurun PROGRAM [flags] [-- ARGS]                         run one that is built already\n";
 
 static const char SPEC_HELP[] =
     "\nNAME is a parameter's name or its position from 0, or a __constant__ or __device__ variable.\n"
@@ -33,12 +37,12 @@ typedef enum FlagKind {
     FLAG_SHARED,
     FLAG_ARG,
     FLAG_SAVE,
-    FLAG_EXPECT,
-    FLAG_RTOL,
-    FLAG_ATOL,
     FLAG_PRINT,
     FLAG_REPEAT,
     FLAG_COMPARE, // the last of those that only a launch takes
+    FLAG_EXPECT,
+    FLAG_RTOL,
+    FLAG_ATOL,
     FLAG_QUIET,
     FLAG_OPTION, // one of minicu.h's, of the same name
     FLAG_LIST_KERNELS,
@@ -63,7 +67,7 @@ static const Flag flags[] = {
     {"--device", "auto|cpu|gpu[:N]", FLAG_OPTION, "auto takes a GPU if one works, else the CPU"},
     {"--list-devices", NULL, FLAG_LIST_DEVICES, "print the devices"},
     {"--arg", "NAME=SPEC", FLAG_ARG, "set a parameter or a variable"},
-    {"--save", "NAME=FILE", FLAG_SAVE, "write a buffer as .npy, .csv, .txt, .bin or .png"},
+    {"--save", "NAME=FILE", FLAG_SAVE, "write a buffer as .npy, .csv, .tsv, .txt, .bin, .png, .pgm or .ppm"},
     {"--expect", "NAME=SPEC", FLAG_EXPECT, "compare a buffer with these values"},
     {"--rtol", "R", FLAG_RTOL, "floats may differ by atol + rtol * |want|; default 1e-5"},
     {"--atol", "A", FLAG_ATOL, "default 1e-8"},
@@ -77,20 +81,20 @@ static const Flag flags[] = {
     {"--max-output", "BYTES", FLAG_OPTION, "the CPU device's printf output; default 8M"},
     {"--cpu-devices", "N", FLAG_OPTION, "how many devices the CPU poses as, for a whole program"},
     {"--check", NULL, FLAG_OPTION, "find races, uninitialized reads and barrier misuse"},
+    {"--no-allow", NULL, FLAG_OPTION, "ignore `// minicu: allow KIND` comments, as a grader would"},
+    {"--trace", "THREAD[@BLOCK]", FLAG_OPTION, "show each line that one thread runs, with its values"},
+    {"--watch", "NAME[INDEX]", FLAG_OPTION, "show each read and write of one element; may be repeated"},
     {"--profile", NULL, FLAG_OPTION, "count memory traffic, bank conflicts and divergence by line"},
-    {"--gpu-model", "NAME", FLAG_OPTION, "the GPU for the profile's occupancy"},
-    {"--registers", "N", FLAG_OPTION, "a thread's registers, for the same"},
+    {"--estimate", NULL, FLAG_OPTION, "estimate each launch's time on a GPU, and say what bounds it"},
+    {"--baseline", "REPORT.json", FLAG_OPTION, "show the counts and estimates beside those of an earlier run"},
+    {"--gpu-model", "NAME", FLAG_OPTION, "the GPU for estimates (default H100), caches and occupancy"},
+    {"--registers", "N", FLAG_OPTION, "a thread's registers, in place of minicu's estimate"},
     {"--compare", NULL, FLAG_COMPARE, "run on the CPU and on a GPU, and show where the buffers differ"},
     {"--json", "FILE", FLAG_OPTION, "write the run's report for a program"},
     {"--html", "FILE", FLAG_OPTION, "write the run's report for a person"},
     {"--help", NULL, FLAG_HELP, "print this"},
     {"--version", NULL, FLAG_VERSION, "print the version"},
 };
-
-/* What goes on to minicuc. The first few take their value as the next word if it is not joined to them. */
-static const char *const compiler_flags_with_values[] = {"-D", "-U", "-I", "-l", "-L", "-arch", "-std", "-Xcompiler"};
-static const char *const compiler_prefixes[] = {"-O", "-W", "--fmad=", "--use_fast_math", "-lineinfo"};
-static const char *const compiler_switches[] = {"-G", "-g", "-w"};
 
 void command_print_help(FILE *out) {
     fprintf(out, "%s\n", USAGE);
@@ -134,7 +138,22 @@ static const char *set_option(Parser *p, const char *name, const char *value) {
     if (minicu_set_option(p->context, name, value) != MINICU_OK)
         return arena_printf(p->arena, "--%s", minicu_error_message(p->context));
     VEC_PUSH(p->arena, &p->command->options, (Assignment){name, value});
-    return strcmp(name, "gpu-model") == 0 ? set_option(p, "profile", "1") : NULL; // nothing else uses a model
+    return NULL;
+}
+
+static bool has_option(const Command *command, const char *name) {
+    for (size_t i = 0; i < command->options.count; i++) {
+        if (strcmp(command->options.items[i].name, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* A model alone would show nothing. */
+static void imply_profile(Parser *p) {
+    const Command *command = p->command;
+    if (has_option(command, "gpu-model") && !has_option(command, "estimate") && !has_option(command, "profile"))
+        set_option(p, "profile", "1");
 }
 
 static void set_goal(Command *command, Goal goal) {
@@ -191,25 +210,6 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool take_compiler_flag(Parser *p, const char *word) {
-    bool is_flag = false, takes_next = false;
-    for (size_t i = 0; i < COUNT_OF(compiler_flags_with_values); i++) {
-        is_flag |= starts_with(word, compiler_flags_with_values[i]);
-        takes_next |= strcmp(word, compiler_flags_with_values[i]) == 0;
-    }
-    for (size_t i = 0; i < COUNT_OF(compiler_prefixes); i++)
-        is_flag |= starts_with(word, compiler_prefixes[i]);
-    for (size_t i = 0; i < COUNT_OF(compiler_switches); i++)
-        is_flag |= strcmp(word, compiler_switches[i]) == 0;
-    if (!is_flag || (takes_next && !*p->next))
-        return false;
-    p->command->has_arch |= starts_with(word, "-arch");
-    VEC_PUSH(p->arena, &p->command->compiler_flags, word);
-    if (takes_next)
-        VEC_PUSH(p->arena, &p->command->compiler_flags, *p->next++);
-    return true;
-}
-
 static const char *take_word(Parser *p) {
     Command *c = p->command;
     const char *word = *p->next++;
@@ -224,13 +224,32 @@ static const char *take_word(Parser *p) {
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (strcmp(name, flags[i].name) == 0)
             return take_flag(p, &flags[i], word[length] ? word + length + 1 : NULL);
-    if (take_compiler_flag(p, word))
+    size_t taken = compiler_flag_take(p->arena, p->next - 1, c);
+    if (taken > 0) {
+        p->next += taken - 1;
         return NULL;
+    }
     Suggestion suggestion = {.written = name};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         text_suggest(&suggestion, flags[i].name);
     return suggestion.best ? arena_printf(p->arena, "unknown flag '%s'; did you mean '%s'?", name, suggestion.best)
                            : arena_printf(p->arena, "unknown or incomplete flag '%s'; see --help", name);
+}
+
+static const char *check_built(Parser *p, const char *path) {
+    Command *c = p->command;
+    c->goal = GOAL_PROGRAM;
+    c->is_built = true;
+    c->file = path;
+    if (p->launch_flag)
+        return arena_printf(p->arena, "%s is for launching one kernel, and '%s' is a program", p->launch_flag, path);
+    if (c->compiler_flags.count > 0)
+        return arena_printf(p->arena, "%s is for minicuc, and '%s' is built already; its own arguments go after --",
+                            c->compiler_flags.items[0], path);
+    if (c->more_files.count > 0)
+        return arena_printf(p->arena, "unexpected '%s'; the arguments of '%s' go after --", c->more_files.items[0],
+                            path);
+    return NULL;
 }
 
 static const char *check_whole(Parser *p) {
@@ -239,12 +258,18 @@ static const char *check_whole(Parser *p) {
         return NULL;
     if (!c->file)
         return arena_printf(p->arena, "no file to run\n%.*s", (int)strlen(USAGE) - 1, USAGE);
+    const char *built = c->goal == GOAL_LAUNCH ? built_find(p->arena, c->file) : NULL;
+    if (built)
+        return check_built(p, built);
     if (c->goal == GOAL_LAUNCH && !c->grid.x && file_has_extension(c->file, ".cu")) {
         c->goal = GOAL_PROGRAM;
         return p->launch_flag
                    ? arena_printf(p->arena, "%s is for launching one kernel, which also needs --grid", p->launch_flag)
                    : NULL;
     }
+    bool may_mean_program = c->goal == GOAL_LAUNCH && !c->grid.x && !c->block.x;
+    if (may_mean_program && access(c->file, F_OK) != 0)
+        return arena_printf(p->arena, "there is no file or program '%s'", c->file);
     if (c->more_files.count > 0) {
         const char *extra = c->more_files.items[0];
         return arena_printf(p->arena, "unexpected '%s', as the file to run is '%s'%s", extra, c->file,
@@ -271,5 +296,6 @@ const char *command_parse(Arena *arena, int argc, char **argv, MinicuContext *co
     }
     for (p.next += *p.next != NULL; *p.next; p.next++)
         VEC_PUSH(arena, &command->program_arguments, *p.next);
+    imply_profile(&p);
     return check_whole(&p);
 }

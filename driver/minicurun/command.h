@@ -2,17 +2,17 @@
 #ifndef MINICU_DRIVER_MINICURUN_COMMAND_H
 #define MINICU_DRIVER_MINICURUN_COMMAND_H
 
-#include "driver/minicurun/arguments.h"
+#include "driver/minicurun/arguments/arguments.h"
+#include "support/process.h"
 
 #include <stdio.h>
 
 typedef enum Goal { GOAL_LAUNCH, GOAL_PROGRAM, GOAL_LIST_KERNELS, GOAL_LIST_DEVICES, GOAL_HELP, GOAL_VERSION } Goal;
 
-typedef VEC(const char *) Words;
-
 typedef struct Command {
     Goal goal;
     const char *file;
+    bool is_built;           // the file is a program that needs no compiling
     Words more_files;        // of a whole program
     Words program_arguments; // after --
     Words compiler_flags;

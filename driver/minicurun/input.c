@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <jansson.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -77,6 +78,10 @@ static void add_diagnostics(Run *run, const Text *text) {
 static bool judge_compiler(Run *run, const Child *compiler) {
     if (compiler->was_stopped)
         return run_may_continue(run);
+    int ending = compiler->signal;
+    if (ending == SIGKILL || ending == SIGXCPU || ending == SIGXFSZ || ending == SIGTERM || ending == SIGHUP)
+        return run_fail(run, REPORT_ENVIRONMENT,
+                        "minicuc was stopped from outside, as by a limit on time or memory: %s", strsignal(ending));
     if (compiler->signal)
         return run_fail(run, REPORT_INTERNAL, "internal error: minicuc ended with '%s'; this is a bug in minicu",
                         strsignal(compiler->signal));
@@ -127,7 +132,7 @@ bool input_build_program(Run *run, const char *output) {
 
 static bool compile_to_ptx(Run *run, const MinicuDeviceInfo *device) {
     const char *words[6] = {"-ptx", "-o", "-"}, **next = words + 3;
-    if (minicu_options(run->context)->check)
+    if (minicu_wants_debug_code(minicu_options(run->context)))
         *next++ = "-G";
     int capability = device->compute_major * 10 + device->compute_minor;
     if (device->kind == MINICU_DEVICE_GPU && capability < DEFAULT_TARGET && !run->command.has_arch)
@@ -160,7 +165,8 @@ static bool read_ptx(Run *run) {
 
 bool input_read_ptx(Run *run, const MinicuDeviceInfo *device) {
     const char *file = run->command.file;
-    bool is_source = file_has_extension(file, ".mcu") || file_has_extension(file, ".cu");
+    bool is_source = file_has_extension(file, ".mcu") || file_has_extension(file, ".cu") ||
+                     file_has_extension(file, ".ll") || file_has_extension(file, ".bc");
     if (is_source ? !compile_to_ptx(run, device) : !read_ptx(run))
         return false;
     report_sources_add(run->report.sources, run->ptx_name, run->ptx, run->ptx_size);

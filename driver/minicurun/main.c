@@ -1,8 +1,8 @@
 /* minicurun: runs a kernel or a whole program, and reports on it. */
 #include "driver/minicurun/input.h"
 #include "driver/minicurun/terminal.h"
+#include "report/profile.h"
 #include "runtime/include/minicu_profile.h"
-#include "runtime/report/profile.h"
 #include "support/exit.h"
 #include "support/file.h"
 
@@ -33,25 +33,32 @@ static bool check_gpu_model(Run *run) {
     return run_fail(run, REPORT_ENVIRONMENT, "there is no GPU model '%s'; there are %s", name, text_string(&known));
 }
 
-static bool is_standard_output(const char *path) {
-    return path && strcmp(path, "-") == 0;
-}
-
 static bool check_report_path(Run *run, const char *path) {
     if (!path || !run->command.file || !file_same(path, run->command.file))
         return true;
     return run_fail(run, REPORT_ENVIRONMENT, "the report would overwrite '%s', the file being run", path);
 }
 
-static bool pursue_goal(Run *run) {
-    if (run->command.goal == GOAL_LIST_DEVICES)
-        return list_devices(run);
+static bool prepare_for_file(Run *run) {
     if (!check_gpu_model(run) || !input_check(run))
         return false;
+    const char *error = report_read_baseline(&run->report, &run->arena);
+    if (error)
+        return run_fail(run, REPORT_ENVIRONMENT, "%s", error);
     report_sources_search_beside(run->report.sources, run->command.file);
-    if (run->command.goal == GOAL_LIST_KERNELS)
-        return list_kernels(run);
-    return run->command.goal == GOAL_PROGRAM ? program_build_and_run(run) : launch_kernel(run);
+    return true;
+}
+
+static bool pursue_goal(Run *run) {
+    switch (run->command.goal) {
+    case GOAL_LAUNCH: return prepare_for_file(run) && launch_kernel(run);
+    case GOAL_PROGRAM: return prepare_for_file(run) && program_build_and_run(run);
+    case GOAL_LIST_KERNELS: return prepare_for_file(run) && list_kernels(run);
+    case GOAL_LIST_DEVICES: return list_devices(run);
+    case GOAL_HELP:
+    case GOAL_VERSION: break; // these have no report, and so never come here
+    }
+    UNREACHABLE();
 }
 
 /* A reader that has gone, as `head` does, has had all that it wanted. */
@@ -60,11 +67,13 @@ static void flush_results(Run *run) {
         run_fail(run, REPORT_ENVIRONMENT, "cannot write the results: %s", strerror(errno));
 }
 
-static void write_report(Run *run, const char *path, bool (*write)(const Report *report, const char *path)) {
+/* `name` is as the user wrote it. */
+static void write_report(Run *run, const char *path, const char *name,
+                         bool (*write)(const Report *report, const char *path)) {
     if (!path || write(&run->report, path))
         return;
     run->report.status = REPORT_OK; // a grader must not take an old report for this run's
-    run_fail(run, REPORT_ENVIRONMENT, "cannot write '%s': %s", path, strerror(errno));
+    run_fail(run, REPORT_ENVIRONMENT, "cannot write '%s': %s", name, strerror(errno));
 }
 
 static void run_and_report(Run *run) {
@@ -72,7 +81,12 @@ static void run_and_report(Run *run) {
     MinicuStatus environment = minicu_read_environment(run->context);
     if (!check_report_path(run, options->json) || !check_report_path(run, options->html))
         return;
-    run->command.is_quiet |= is_standard_output(options->json) || is_standard_output(options->html);
+    const char *error = report_paths_claim(&run->arena, options, &run->paths);
+    if (error) {
+        run_fail(run, REPORT_ENVIRONMENT, "%s", error);
+        return;
+    }
+    run->command.is_quiet |= run->paths.standard_output != 0;
     terminal_attach(run);
     if (run_check(run, environment))
         pursue_goal(run);
@@ -84,9 +98,10 @@ static void run_and_report(Run *run) {
     run->report.expected_count = run->expected.count;
     run->report.compared = run->compared.items;
     run->report.compared_count = run->compared.count;
-    write_report(run, run->has_html ? NULL : options->html, report_write_html);
-    write_report(run, run->has_json ? NULL : options->json, report_write_json);
+    write_report(run, run->has_html ? NULL : run->paths.html, options->html, report_write_html);
+    write_report(run, run->has_json ? NULL : run->paths.json, options->json, report_write_json);
     terminal_detach();
+    report_paths_release(&run->paths);
 }
 
 int main(int argc, char **argv) {
@@ -96,6 +111,7 @@ int main(int argc, char **argv) {
         return EXIT_ENVIRONMENT;
     }
     run.report = (Report){.context = run.context, .sources = report_sources_create()};
+    report_heed_comments(run.report.sources, run.context);
     const char *error = command_parse(&run.arena, argc, argv, run.context, &run.command);
     if (error)
         run_fail(&run, REPORT_ENVIRONMENT, "%s", error);

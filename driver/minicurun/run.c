@@ -1,17 +1,16 @@
 /* How a run speaks, and how it fails. */
 #include "driver/minicurun/run.h"
 
-#include "driver/minicurun/terminal.h"
 #include "support/excerpt.h"
 
 /* Keeps the two streams in order where they go to one place. */
-static void prepare_to_speak(Run *run) {
-    terminal_clear_progress(run);
+static void prepare_to_speak(void) {
     fflush(stdout);
 }
 
 void run_print_findings(Run *run) {
-    prepare_to_speak(run);
+    prepare_to_speak();
+    history_print(stderr, run->report.sources, run->context, &run->history_printed);
     run->findings_printed = report_print_findings(stderr, run->report.sources, run->context, run->findings_printed);
 }
 
@@ -83,7 +82,14 @@ void run_say(Run *run, const char *format, ...) {
         return;
     va_list args;
     va_start(args, format);
-    prepare_to_speak(run);
+    prepare_to_speak();
     fprintf(stderr, "%s\n", arena_vprintf(&run->arena, format, args));
     va_end(args);
+}
+
+void run_note(Run *run, bool is_doubt, const char *text) {
+    if (run->command.is_quiet && !is_doubt)
+        return;
+    prepare_to_speak();
+    fprintf(stderr, "note: %s\n", text);
 }

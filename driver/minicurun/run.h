@@ -3,19 +3,22 @@
 #define MINICU_DRIVER_MINICURUN_RUN_H
 
 #include "driver/minicurun/command.h"
-#include "runtime/report/report.h"
+#include "report/history.h"
+#include "report/paths.h"
+#include "report/report.h"
 
 typedef struct Run {
     Arena arena;
     Command command;
     MinicuContext *context;
     Report report; // its status stays OK until something fails
+    ReportPaths paths;
     VEC(ReportComparison) expected, compared;
     size_t findings_printed;
+    HistoryCursors history_printed;
 
     const char *ptx, *ptx_name;
     size_t ptx_size;
-    bool shows_progress; // a line of progress is on the terminal
 
     // For a whole program that has run.
     int program_exit_code;
@@ -36,6 +39,9 @@ bool run_may_continue(Run *run);
 
 /* Prints a line on stderr, unless the run is quiet. */
 void run_say(Run *run, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Prints "note: ..." on stderr. A quiet run does too if it `is_doubt`: a file may not hold what the user thinks. */
+void run_note(Run *run, bool is_doubt, const char *text);
 
 /* Prints the findings that have not been printed. */
 void run_print_findings(Run *run);

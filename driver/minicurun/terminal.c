@@ -1,10 +1,10 @@
 /* Signals, the kernel's printf, and progress on a terminal. */
 #include "driver/minicurun/terminal.h"
 
+#include "report/progress.h"
 #include "support/exit.h"
 #include "support/file.h"
 
-#include <inttypes.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -30,11 +30,9 @@ static void on_crash(int number) {
     static const char report[] = "{\"version\": 1, \"status\": \"internal\", \"device\": null, \"time_ms\": 0, "
                                  "\"launches\": [], \"expect\": [], \"findings\": [], \"profile\": []}\n";
     Run *run = attached_run;
-    const char *path = run ? minicu_options(run->context)->json : NULL;
+    const char *path = run ? run->paths.json : NULL;
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
-    if (path && path[0] == '-' && !path[1])
-        (void)!write(STDOUT_FILENO, report, sizeof report - 1);
-    else if (path)
+    if (path)
         file_write(path, report, sizeof report - 1);
     _exit(EXIT_INTERNAL);
 }
@@ -47,22 +45,9 @@ static void handle(int number, void (*handler)(int), int flags) {
         sigaction(number, &before, NULL);
 }
 
-static void print_output(void *run, const char *text, size_t length) {
-    terminal_clear_progress(run);
+static void print_output(void *unused, const char *text, size_t length) {
+    (void)unused;
     fwrite(text, 1, length, stdout);
-}
-
-static void show_progress(void *user, uint64_t blocks_done, uint64_t blocks) {
-    Run *run = user;
-    fprintf(stderr, "\r%" PRIu64 " of %" PRIu64 " blocks done (%.0f%%); Ctrl-C shows where the threads are",
-            blocks_done, blocks, 100 * (double)blocks_done / (double)blocks);
-    run->shows_progress = true;
-}
-
-void terminal_clear_progress(Run *run) {
-    if (run->shows_progress)
-        fprintf(stderr, "\r%79s\r", "");
-    run->shows_progress = false;
 }
 
 void terminal_attach(Run *run) {
@@ -77,9 +62,9 @@ void terminal_attach(Run *run) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    minicu_on_output(run->context, print_output, run);
-    if (!run->command.is_quiet && isatty(STDERR_FILENO))
-        minicu_on_progress(run->context, show_progress, run);
+    minicu_on_output(run->context, print_output, NULL);
+    if (!run->command.is_quiet)
+        progress_attach(&run->arena, run->context);
 }
 
 void terminal_detach(void) {

@@ -8,6 +8,4 @@
 void terminal_attach(Run *run);
 void terminal_detach(void);
 
-void terminal_clear_progress(Run *run);
-
 #endif

@@ -11,6 +11,23 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent / "run"))
 from support import BIN, ONE_THREAD, Case
 
+OLD_GPUS = ({"STAND_IN_SM": "61"}, {"STAND_IN_VERSION": "9000"}, {"STAND_IN_FAIL": "cuModuleLoadDataEx:222"})
+PROGRAM = """\
+#include <cstdio>
+__global__ void one(int *out) { *out = 1; }
+int main() {
+    int *out;
+    printf("%s ", cudaGetErrorName(cudaMallocManaged(&out, sizeof *out)));
+    *out = 0;
+    printf("%s ", cudaGetErrorName(cudaMemPrefetchAsync(out, sizeof *out, {cudaMemLocationTypeDevice, 0}, 0, 0)));
+    cudaGetLastError();
+    one<<<1, 1>>>(out);
+    printf("%s ", cudaGetErrorName(cudaGetLastError()));
+    cudaDeviceSynchronize();
+    printf("%d\\n", *out);
+}
+"""
+
 
 class Driver(Case):
     SOURCE = """\
@@ -52,6 +69,22 @@ __device__ int flag;
         message = "is for sm_75, but gpu:0 (Stand-in A) is only sm_61; compile with -arch=sm_61"
         self.launch("one", code=2, says=message, STAND_IN_SM="61")
         self.minicurun("k.mcu", *ONE_THREAD, STAND_IN_SM="61")
+
+    def test_auto_passes_over_an_old_gpu(self) -> None:
+        for variables in OLD_GPUS:
+            outcome = self.launch("one", "--device", "auto", "--expect", "out=1", **variables)
+            self.assertIn("note: running on the CPU device, since", outcome.stderr)
+            self.assertEqual(outcome.report["device"], "cpu")
+
+    def test_a_program_gets_the_codes_of_the_driver(self) -> None:
+        subprocess.run([BIN / "minicuc", self.write("p.cu", PROGRAM), "-o", "p"], cwd=self.folder, check=True)
+        refused = self.minicurun("./p", STAND_IN_FAIL="cuMemPrefetchAsync:101", says="warning: cudaMemPrefetchAsync")
+        self.assertEqual(refused.stdout, "cudaSuccess cudaErrorInvalidDevice cudaSuccess 0\n")
+        old = self.minicurun("./p", STAND_IN_SM="61", says="is only sm_61")
+        self.assertEqual(old.stdout, "cudaSuccess cudaSuccess cudaErrorNoKernelImageForDevice 0\n")
+        for variables in OLD_GPUS:
+            outcome = self.minicurun("./p", "--device", "auto", says="running on the CPU device, since", **variables)
+            self.assertEqual(outcome.stdout, "cudaSuccess cudaSuccess cudaSuccess 1\n")
 
     def test_native_architecture(self) -> None:
         def compile_with(**variables: str) -> subprocess.CompletedProcess[str]:

@@ -1,6 +1,7 @@
 # The host half of whole programs.
-minicu_library(minicu_rewriter SOURCES scan.c tokens.c declarator.c rewrite.c stub.c calls.c LINK minicu_support)
-minicu_library(minicu_host SOURCES host.c compile.c toolchain.c scratch.c sources.c image.c
+minicu_library(minicu_rewriter FOLDERS rewriter LINK minicu_splitter minicu_parser)
+minicu_library(minicu_host SOURCES host.c compile.c toolchain.c versions.c scratch.c sources.c image.c callers.c
+               relocatable.c device_link.c
                LINK minicu_rewriter minicu_minicuc)
 
 # A runtime that was built with sanitizers needs them in each program that links it.

@@ -7,7 +7,9 @@
 #include "driver/minicuc/host/compile.h"
 
 #include "driver/minicuc/host/image.h"
+#include "driver/minicuc/host/relocatable.h"
 #include "driver/minicuc/host/scratch.h"
+#include "driver/minicuc/preview.h"
 
 typedef struct Job {
     const Toolchain *toolchain;
@@ -55,13 +57,13 @@ static ExitCode run_preprocessor(Job *job, const char *source, HostUnit **unit) 
     // The host's preprocessor has no limits, and would follow a runaway macro until memory ran out. Ours runs beside
     // it.
     if (code == EXIT_OK && job->is_quick)
-        code = device_check_limits(job->session, job->input);
+        code = preview_check_limits(job->session, job->input);
     if (code == EXIT_OK)
         code = finish_command(job);
     if (code == EXIT_OK)
         code = scratch_read(job->session, path, &text);
     if (code == EXIT_OK)
-        *unit = scan_unit(arena, text.bytes, text.length, job->toolchain->headers);
+        *unit = unit_read(arena, text.bytes, text.length, job->toolchain->headers);
     return code;
 }
 
@@ -97,40 +99,73 @@ static ExitCode preprocess(Job *job, HostUnit **unit) {
     return code;
 }
 
+/* Thrust and CUB are written in C++17, and ask for that, since courses' Makefiles often name an older standard. */
+static ExitCode preprocess_in_fit_standard(Job *job, HostUnit **unit) {
+    ExitCode code = preprocess(job, unit);
+    if (code != EXIT_OK || !map_get(&(*unit)->macros, "__MINICU_NEEDS_CXX17__"))
+        return code;
+    Toolchain *newer = arena_copy(job->session->arena, job->toolchain, sizeof *newer);
+    newer->needs_cxx17 = true;
+    job->toolchain = newer;
+    return preprocess(job, unit);
+}
+
 /* ---- The host half ---- */
 
-static ExitCode show_rewrite_errors(Job *job) {
+static void show_host_diagnostic(Job *job, const HostPlace *place, Diagnostic diagnostic) {
     Text out = {.arena = job->session->arena};
     bool color = excerpt_wants_color(stderr);
+    const char *path = place->file->path;
+    const char *text = sources_read_one(out.arena, path).text;
+    const char *line = text ? excerpt_find_line(text, place->line) : NULL;
+    excerpt_heading(&out, color, path, place->line, place->column, diagnostic.severity, diagnostic.message);
+    if (line)
+        excerpt_line(&out, color, line, place->line, 0, 0);
+    fputs(text_string(&out), stderr);
+    diagnostic.location = (Location){path, place->line, place->column};
+    session_record(job->session, &diagnostic);
+}
+
+static ExitCode show_rewrite_errors(Job *job) {
     for (size_t i = 0; i < job->rewrite->errors.count; i++) {
         const HostError *error = &job->rewrite->errors.items[i];
-        const char *path = error->place->file->path;
-        const char *text = sources_read_one(out.arena, path).text;
-        const char *line = text ? excerpt_find_line(text, error->place->line) : NULL;
-        excerpt_heading(&out, color, path, error->place->line, error->place->column, SEVERITY_ERROR, error->message);
-        if (line)
-            excerpt_line(&out, color, line, error->place->line, 0, 0);
-        session_record_error(job->session, error->is_unsupported ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR,
-                             (Location){path, error->place->line, error->place->column}, error->message);
+        DiagnosticKind kind = error->is_unsupported ? DIAGNOSTIC_UNSUPPORTED : DIAGNOSTIC_ERROR;
+        show_host_diagnostic(job, error->place,
+                             (Diagnostic){.kind = kind, .severity = SEVERITY_ERROR, .message = error->message});
     }
-    fputs(text_string(&out), stderr);
     return job->rewrite->errors.count > 0 ? EXIT_PROGRAM : EXIT_OK;
+}
+
+static ExitCode show_rewrite_warnings(Job *job) {
+    const Options *options = job->session->options;
+    size_t count = options->no_warnings || options->warning_off[WARNING_COMMA] ? 0 : job->rewrite->comma_shapes.count;
+    Diagnostic warning = {
+        .kind = DIAGNOSTIC_WARNING,
+        .severity = options->warnings_are_errors ? SEVERITY_ERROR : SEVERITY_WARNING,
+        .message =
+            "this is a comma expression, so the dim3 gets only its last value; write 'dim3(...)' or braces [-Wcomma]",
+    };
+    for (size_t i = 0; i < count; i++)
+        show_host_diagnostic(job, job->rewrite->comma_shapes.items[i], warning);
+    return count > 0 && options->warnings_are_errors ? EXIT_PROGRAM : EXIT_OK;
 }
 
 static ExitCode start_host_half(Job *job) {
     Arena *arena = job->session->arena;
     HostUnit *unit = NULL;
-    ExitCode code = preprocess(job, &unit);
+    ExitCode code = preprocess_in_fit_standard(job, &unit);
     if (code == EXIT_PROGRAM && job->messages.length > 0)
         toolchain_show(job->toolchain, &job->messages, true);
     if (code != EXIT_OK)
         return code;
-    job->rewrite = rewrite_unit(unit, job->input->kind == INPUT_CUDA);
+    job->rewrite = rewrite_unit(unit, job->input->kind == INPUT_CUDA, job->image.relocatable_id != NULL);
     Text text = {.arena = arena};
-    tokens_print(unit, &text);
+    edit_print(unit, &text);
     const char *path = scratch_path(arena, "rewritten");
     Words command = toolchain_compile(job->toolchain, path, job->output);
     code = show_rewrite_errors(job);
+    if (code == EXIT_OK)
+        code = show_rewrite_warnings(job);
     if (code == EXIT_OK)
         code = scratch_write(job->session, path, &text);
     return code == EXIT_OK ? scratch_start(job->session, &command) : code;
@@ -157,35 +192,45 @@ static ExitCode finish_host_half(Job *job) {
 
 /* ---- The device half ---- */
 
+/* Its debug mode and its old ABI give its classes other sizes. */
+static bool uses_plain_libstdcxx(const HostUnit *unit) {
+    const HostMacro *abi = map_get(&unit->macros, "_GLIBCXX_USE_CXX11_ABI");
+    bool has_new_abi = abi && strcmp(abi->definition, "_GLIBCXX_USE_CXX11_ABI 1") == 0;
+    return has_new_abi && !map_get(&unit->macros, "_GLIBCXX_DEBUG");
+}
+
 static HostFacts facts_of(const Job *job) {
     const HostUnit *unit = job->rewrite->unit;
     return (HostFacts){
         .system_macros = sources_system_macros(unit, &job->image.sources),
         .system_folders = sources_system_folders(unit),
-        .appended = image_instantiations(unit->arena, &job->image.stubs),
+        .has_unsigned_char = map_get(&unit->macros, "__CHAR_UNSIGNED__") != NULL,
+        .knows_host_library = uses_plain_libstdcxx(unit),
+        .relocatable_id = job->image.relocatable_id,
+        .appended = image_instantiations(job->rewrite, &job->image.stubs),
     };
+}
+
+static ExitCode add_relocatable_code(Job *job) {
+    const Image *image = &job->image;
+    Relocatable code = {image->relocatable_id, job->input->path, job->session->options->codegen, image->versions};
+    return relocatable_add_to_assembly(job->session, &code, &job->assembly);
 }
 
 static ExitCode compile_device_half(Job *job, DeviceUnit *device) {
     HostFacts facts = facts_of(job);
-    CodegenOptions options = job->session->options->codegen;
     ExitCode code = device_analyze(device, job->session, job->input, &facts);
-    if (code == EXIT_OK)
-        code = device_generate(device, &options, &job->image.ptx);
-    if (options.checks) {
-        job->image.checked_ptx = job->image.ptx;
-        return code;
-    }
-    options.checks = true;
-    return code == EXIT_OK ? device_generate(device, &options, &job->image.checked_ptx) : code;
+    return code == EXIT_OK ? versions_generate(device, &job->image.versions) : code;
 }
 
 static ExitCode join_halves(Job *job, DeviceUnit *device) {
-    image_match(&device->compilation, device->program, job->rewrite, &job->image.stubs);
+    if (job->rewrite->errors.count == 0)
+        image_match(&device->compilation, device->program, job->rewrite, &job->image.stubs);
     if (show_rewrite_errors(job) != EXIT_OK || diag_error_count(&device->compilation) > 0)
         return EXIT_PROGRAM;
     image_add_to_assembly(&job->image, &job->assembly);
-    return scratch_write(job->session, job->output, &job->assembly);
+    ExitCode code = job->image.relocatable_id ? add_relocatable_code(job) : EXIT_OK;
+    return code == EXIT_OK ? scratch_write(job->session, job->output, &job->assembly) : code;
 }
 
 static ExitCode show_host_messages(Job *job, ExitCode code) {
@@ -214,14 +259,12 @@ static ExitCode finish_both_halves(Job *job) {
 }
 
 static Job make_job(const Toolchain *toolchain, const Input *input, const char *output) {
-    Arena *arena = toolchain->session->arena;
     return (Job){
         .toolchain = toolchain,
         .session = toolchain->session,
         .input = input,
         .output = output,
         .is_quick = input->kind == INPUT_CUDA,
-        .image = {.ptx = {.arena = arena}, .checked_ptx = {.arena = arena}},
     };
 }
 
@@ -232,6 +275,8 @@ ExitCode compile_for_facts(const Toolchain *toolchain, const Input *input, HostF
         return code;
     code = finish_host_half(&job);
     *facts = facts_of(&job);
+    if (code == EXIT_OK)
+        return show_rewrite_errors(&job);
     if (code != EXIT_PROGRAM)
         return code;
     DeviceUnit device; // whose errors come first, as in finish_both_halves
@@ -242,6 +287,8 @@ ExitCode compile_for_facts(const Toolchain *toolchain, const Input *input, HostF
 
 ExitCode compile_to_assembly(const Toolchain *toolchain, const Input *input, const char *output) {
     Job job = make_job(toolchain, input, output);
+    if (job.session->options->is_relocatable)
+        job.image.relocatable_id = relocatable_id(job.session->arena, job.session->options, input);
     ExitCode code = start_host_half(&job);
     if (code != EXIT_OK)
         return code;

@@ -1,19 +1,15 @@
 /* The scratch folder and its commands, over POSIX. */
 #include "driver/minicuc/host/scratch.h"
 
+#include "driver/minicuc/installation.h"
 #include "support/file.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
 
 enum { MAX_INTERMEDIATE_SIZE = 1 << 30 };
 
@@ -51,11 +47,10 @@ static _Noreturn void run_janitor(int lifeline) {
     _exit(0);
 }
 
-static int wait_for(pid_t process) {
-    int status = 0;
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR) // NOLINT(bugprone-signal-handler): errno is safe
-        continue;
-    return status;
+static Process wait_for(pid_t id) {
+    Process process = {.id = id};
+    process_wait(&process); // NOLINT(bugprone-signal-handler): it captures nothing
+    return process;
 }
 
 void scratch_stop(void) {
@@ -138,44 +133,67 @@ ExitCode scratch_read(Session *session, const char *path, Text *text) {
     return EXIT_OK;
 }
 
-ExitCode scratch_start(Session *session, const Words *command) {
-    char **words = arena_alloc_array(session->arena, command->count + 1, sizeof *words);
-    for (size_t i = 0; i < command->count; i++) {
-        words[i] = arena_strdup(session->arena, command->items[i]);
-        if (session->options->verbose)
-            fprintf(stderr, "%s%c", words[i], i + 1 < command->count ? ' ' : '\n');
-    }
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, scratch_path(session->arena, "messages"),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawnattr_t attributes; // a group of its own, so that the compiler's own children can be stopped with it
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+static void show_command(Session *session, const Words *command) {
+    if (session->options->poses_as_nvcc)
+        fputs("#$ ", stderr);
+    for (size_t i = 0; i < command->count; i++)
+        fprintf(stderr, "%s%c", installation_quote(session->arena, command->items[i]),
+                i + 1 < command->count ? ' ' : '\n');
+}
 
-    pid_t process = 0;
-    int cause = posix_spawnp(&process, words[0], &files, &attributes, words, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    if (cause != 0)
-        return session_fail(session, EXIT_ENVIRONMENT,
-                            "cannot run the C++ compiler '%s': %s; host code needs one (install g++, or give -ccbin)",
-                            words[0], strerror(cause));
-    scratch.command = process;
+static ExitCode refuse_command(Session *session, const char *program, int cause) {
+    if (program == session->options->archiver)
+        return session_fail(session, EXIT_ENVIRONMENT, "cannot run the archiver '%s': %s", program, strerror(cause));
+    return session_fail(session, EXIT_ENVIRONMENT,
+                        "cannot run the C++ compiler '%s': %s; host code needs one (install g++, or give -ccbin)",
+                        program, strerror(cause));
+}
+
+/* GCC and Clang outlive the passes that they start, and say so when one has been killed, as by `ulimit -t`. */
+static const char *limit_that_killed_pass(const char *messages) {
+    static const int signals[] = {SIGKILL, SIGXCPU, SIGXFSZ};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        char by_gcc[128], by_clang[128];
+        snprintf(by_gcc, sizeof by_gcc, "%s signal terminated program", strsignal(signals[i]));
+        snprintf(by_clang, sizeof by_clang, "unable to execute command: %s", strsignal(signals[i]));
+        if (strstr(messages, by_gcc) || strstr(messages, by_clang))
+            return strsignal(signals[i]);
+    }
+    return NULL;
+}
+
+ExitCode scratch_start(Session *session, const Words *command) {
+    if (session->options->verbose)
+        show_command(session, command);
+
+    // A file and not a pipe, which would fill while the device half keeps us busy.
+    const char *messages = scratch_path(session->arena, "messages");
+    unlink(messages);
+    Process process = {.arena = session->arena, .words = *command, .has_own_group = true};
+    process_read_from(&process, STDIN_FILENO, "/dev/null");
+    process_append_to(&process, STDOUT_FILENO, messages);
+    process_append_to(&process, STDERR_FILENO, messages);
+    if (!process_start(&process))
+        return refuse_command(session, command->items[0], errno);
+    scratch.command = process.id;
     return EXIT_OK;
 }
 
 ExitCode scratch_finish(Session *session, Text *messages) {
-    int status = wait_for(scratch.command);
+    Process process = wait_for(scratch.command);
     while (scratch.is_ending)
         pause();
     scratch.command = 0;
+
     ExitCode code = scratch_read(session, scratch_path(session->arena, "messages"), messages);
-    if (code == EXIT_OK && WIFSIGNALED(status))
-        return session_fail(session, EXIT_ENVIRONMENT, "the C++ compiler was killed: %s", strsignal(WTERMSIG(status)));
-    if (code == EXIT_OK && status != 0 && strstr(text_string(messages), strerror(ENOSPC)))
+    if (code != EXIT_OK)
+        return code;
+    if (process.signal == 0 && process.exit_code == 0)
+        return EXIT_OK;
+    const char *killer = process.signal ? strsignal(process.signal) : limit_that_killed_pass(text_string(messages));
+    if (killer)
+        return session_fail(session, EXIT_ENVIRONMENT, "the C++ compiler was killed: %s", killer);
+    if (strstr(text_string(messages), strerror(ENOSPC)))
         return session_fail(session, EXIT_ENVIRONMENT, "cannot write in '%s': %s", scratch.folder, strerror(ENOSPC));
-    return code == EXIT_OK && status != 0 ? EXIT_PROGRAM : code;
+    return EXIT_PROGRAM;
 }

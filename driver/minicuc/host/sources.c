@@ -3,6 +3,8 @@
 
 #include "support/file.h"
 
+#include <ctype.h>
+
 UserSource sources_read_one(Arena *arena, const char *path) {
     size_t size = 0;
     const char *bytes = file_read(arena, path, MAX_SOURCE_SIZE, &size);
@@ -43,6 +45,8 @@ static bool is_reserved(const char *name) {
 static bool is_system_macro(const HostMacro *macro) {
     if (!macro || macro->is_undefined || macro->file->origin == ORIGIN_USER)
         return false;
+    if (macro->file->origin == ORIGIN_LIBRARY) // the device half reads that header for itself
+        return false;
     return macro->file->origin != ORIGIN_MINICU || !is_reserved(macro->name) || strncmp(macro->name, "__CUDA", 6) == 0;
 }
 
@@ -73,11 +77,18 @@ static bool starts_conditional(const char *line) {
     return strncmp(line, "if", 2) == 0 || strncmp(line, "elif", 4) == 0;
 }
 
+static size_t word_length(const char *text) {
+    const char *end = text;
+    while (isalnum((unsigned char)*end) || *end == '_' || *end == '$' || (*end & 0x80))
+        end++;
+    return (size_t)(end - text);
+}
+
 /* Words in comments and strings are taken for names too, which does no harm. */
 static void pick_names(MacroPicker *picker, const char *text) {
     bool is_tested = starts_conditional(text);
     for (const char *at = text; *at;) {
-        size_t length = scan_word_length(at);
+        size_t length = word_length(at);
         if (length > 0)
             pick_name(picker, at, length, is_tested && !(*at & 0x80));
         else if (at[0] == '/' && (at[1] == '/' || at[1] == '*'))

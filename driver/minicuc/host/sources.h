@@ -3,7 +3,7 @@
 #ifndef MINICU_DRIVER_MINICUC_HOST_SOURCES_H
 #define MINICU_DRIVER_MINICUC_HOST_SOURCES_H
 
-#include "driver/minicuc/host/scan.h"
+#include "driver/minicuc/host/rewriter/unit.h"
 #include "driver/minicuc/options.h"
 
 typedef struct UserSource {

@@ -2,6 +2,7 @@
 #include "driver/minicuc/host/toolchain.h"
 
 #include "driver/minicuc/host/scratch.h"
+#include "driver/minicuc/installation.h"
 #include "support/file.h"
 
 #include <stdlib.h>
@@ -15,18 +16,17 @@ static bool is_folder(const char *path) {
 
 ExitCode toolchain_find(Toolchain *toolchain, Session *session) {
     Arena *arena = session->arena;
-    const char *compiler = session->options->host_compiler, *bin = file_program_folder(arena);
+    const char *compiler = session->options->host_compiler;
     if (compiler && is_folder(compiler)) // nvcc's -ccbin takes a folder too
         compiler = arena_printf(arena, "%s/c++", compiler);
-    const char *slash = bin ? strrchr(bin, '/') : NULL;
-    const char *prefix = slash ? arena_strndup(arena, bin, (size_t)(slash - bin)) : "";
     *toolchain = (Toolchain){
         .session = session,
         .compiler = compiler ? compiler : "c++",
-        .headers = arena_printf(arena, "%s/include/minicu/", prefix),
-        .runtime = arena_printf(arena, "%s/lib/libminicudart.a", prefix),
+        .headers = installation_headers(arena),
+        .libraries = installation_libraries(arena),
     };
-    const char *needed[] = {arena_printf(arena, "%scuda_runtime.h", toolchain->headers), toolchain->runtime};
+    const char *needed[] = {arena_printf(arena, "%scuda_runtime.h", toolchain->headers),
+                            arena_printf(arena, "%s/libcudart_static.a", toolchain->libraries)};
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         if (access(needed[i], R_OK) != 0)
             return session_fail(session, EXIT_ENVIRONMENT, "this installation of minicu lacks '%s'", needed[i]);
@@ -82,8 +82,10 @@ static void add_compiling_flags(Command *command, const Options *options, bool i
         add(command, arena_printf(command->arena, "-std=%s", options->standard));
     if (options->optimization_given)
         add(command, arena_printf(command->arena, "-O%u", options->codegen.optimization));
-    if (options->host_debug)
-        add(command, "-g");
+    // Line tables cost next to nothing, and let the checker name the host's line that uses memory too early.
+    add(command, options->host_debug ? "-g" : "-g1");
+    if (options->is_shared)
+        add(command, "-fPIC");
     add_all(command, &options->host_flags);
     add(command, "-fno-lto"); // the stubs are read back from real assembly
 }
@@ -102,24 +104,31 @@ static const char *replace_extension(Arena *arena, const char *path, const char 
 }
 
 const char *toolchain_object_path(const Toolchain *toolchain, const Input *input) {
-    const char *output = toolchain->session->options->output;
-    return output ? output : options_default_output(toolchain->session->arena, input, ".o");
+    return options_output_for(toolchain->session->arena, toolchain->session->options, input, ".o");
 }
 
-/* Left to itself, the compiler would name the rule and its file after our scratch file. */
+static bool names_target(const Words *flags) {
+    return has_word(flags, "-MT") || has_word(flags, "-MQ");
+}
+
+/* For -MD. Left to itself, the compiler would name the rule and its file after our scratch file. */
 static void add_dependency_flags(Command *command, const Toolchain *toolchain, const Input *input) {
-    const Words *flags = &toolchain->session->options->dependency_flags;
+    const Options *options = toolchain->session->options;
+    const Words *flags = &options->dependency_flags;
+    if (!has_word(flags, "-MD") && !has_word(flags, "-MMD"))
+        return;
     const char *object = toolchain_object_path(toolchain, input);
+    const char *file = options->dependency_file;
     add_all(command, flags);
-    if (flags->count > 0 && !has_word(flags, "-MF"))
-        add_pair(command, "-MF", replace_extension(command->arena, object, ".d"));
-    if (flags->count > 0 && !has_word(flags, "-MT") && !has_word(flags, "-MQ"))
+    add_pair(command, "-MF", file ? file : replace_extension(command->arena, object, ".d"));
+    if (!names_target(flags))
         add_pair(command, "-MQ", object);
 }
 
 static void add_preprocessing_flags(Command *command, const Toolchain *toolchain, const Input *input) {
     const Options *options = toolchain->session->options;
-    add_each(command, "-D__MINICU__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0");
+    add_each(command, "-D__MINICU__ -D__NVCC__ -D__CUDACC_VER_MAJOR__=13 -D__CUDACC_VER_MINOR__=0 "
+                      "-D__CUDACC_VER_BUILD__=0");
     add_pair(command, "-isystem", toolchain->headers);
     if (input->kind == INPUT_CUDA) {
         add(command, "-D__CUDACC__");
@@ -131,7 +140,20 @@ static void add_preprocessing_flags(Command *command, const Toolchain *toolchain
         add_pair(command, "-I", options->include_folders.items[i]);
     for (size_t i = 0; i < options->forced_includes.count; i++)
         add_pair(command, "-include", options->forced_includes.items[i]);
-    add_dependency_flags(command, toolchain, input);
+}
+
+Words toolchain_list_dependencies(const Toolchain *toolchain, const Input *input, const char *output) {
+    Options options = *toolchain->session->options;
+    Command command = start_command(toolchain, output);
+    add_compiling_flags(&command, &options, false);
+    add_preprocessing_flags(&command, toolchain, input);
+    add_all(&command, &options.dependency_flags);
+    options.output = NULL; // which names the list, and not the object
+    if (!names_target(&options.dependency_flags))
+        add_pair(&command, "-MQ", options_output_for(command.arena, &options, input, ".o"));
+    add_each(&command, "-x c++");
+    add_file(&command, input->path);
+    return command.words;
 }
 
 Words toolchain_preprocess(const Toolchain *toolchain, const Input *input, const char *source, bool is_quick,
@@ -139,6 +161,9 @@ Words toolchain_preprocess(const Toolchain *toolchain, const Input *input, const
     Command command = start_command(toolchain, output);
     add_compiling_flags(&command, toolchain->session->options, false);
     add_preprocessing_flags(&command, toolchain, input);
+    add_dependency_flags(&command, toolchain, input);
+    if (toolchain->needs_cxx17)
+        add(&command, "-std=gnu++17");
     if (is_quick)
         add(&command, "-D__MINICU_QUICK__");
     if (source != input->path) {
@@ -154,6 +179,8 @@ Words toolchain_preprocess(const Toolchain *toolchain, const Input *input, const
 Words toolchain_compile(const Toolchain *toolchain, const char *preprocessed, const char *output) {
     Command command = start_command(toolchain, output);
     add_compiling_flags(&command, toolchain->session->options, false);
+    if (toolchain->needs_cxx17)
+        add(&command, "-std=gnu++17");
     add_each(&command,
              "-Wno-attributes -Wno-unused-parameter -Wno-psabi -S -x c++-cpp-output"); // each would be about our edits
     add(&command, preprocessed);
@@ -164,26 +191,52 @@ Words toolchain_compile_c(const Toolchain *toolchain, const Input *input, const 
     Command command = start_command(toolchain, output);
     add_compiling_flags(&command, toolchain->session->options, true);
     add_preprocessing_flags(&command, toolchain, input);
+    add_dependency_flags(&command, toolchain, input);
     add_each(&command, "-S -x c");
     add_file(&command, input->path);
     return command.words;
 }
 
+/* Clang warns of the line tables that it has itself made of preprocessed text, when it reads them back as assembly. */
+static const char QUIET_ASSEMBLER[] = "-Wa,--no-warn";
+
 Words toolchain_assemble(const Toolchain *toolchain, const char *assembly, const char *output) {
     Command command = start_command(toolchain, output);
+    add(&command, QUIET_ASSEMBLER);
     add_pair(&command, "-c", assembly);
     return command.words;
 }
 
-Words toolchain_link(const Toolchain *toolchain, const Words *inputs, const char *output) {
+Words toolchain_archive(const Toolchain *toolchain, const Words *objects, const char *output) {
+    Command command = {.arena = toolchain->session->arena};
+    add(&command, toolchain->session->options->archiver);
+    add_pair(&command, "qcs", output);
+    for (size_t i = 0; i < objects->count; i++)
+        add_file(&command, objects->items[i]);
+    return command.words;
+}
+
+static Words link_command(const Toolchain *toolchain, const Words *inputs, const char *output) {
     const Options *options = toolchain->session->options;
     Command command = start_command(toolchain, output);
+    add(&command, arena_printf(command.arena, "-L%s", toolchain->libraries)); // before any other toolkit's
     add_all(&command, &options->host_flags);
-    for (size_t i = 0; i < inputs->count; i++)
+    if (options->is_shared)
+        add(&command, "-shared");
+    for (size_t i = 0; i < inputs->count; i++) {
+        if (file_has_extension(inputs->items[i], ".s"))
+            add(&command, QUIET_ASSEMBLER);
         add_file(&command, inputs->items[i]);
+    }
     add_all(&command, &options->link_flags);
-    add(&command, toolchain->runtime);
-    add_each(&command, "-pthread -ldl -lm " MINICU_PROGRAM_LINK_FLAGS);
+    // NVRTC is a shared library. A user's own looks there too, for a runtime that can outlive its dlclose.
+    if (options->is_shared || has_word(&options->link_flags, "-lnvrtc")) {
+        add_pair(&command, "-Xlinker", "-rpath");
+        add_pair(&command, "-Xlinker", toolchain->libraries);
+    }
+    add_each(&command, "-lcudart_static -pthread " MINICU_PROGRAM_LINK_FLAGS);
+    if (!strstr(toolchain->compiler, "++")) // CMake's FindCUDA gives -ccbin the C compiler
+        add(&command, "-lstdc++");
     return command.words;
 }
 
@@ -229,4 +282,33 @@ ExitCode toolchain_run(const Toolchain *toolchain, Words command) {
     if (code == EXIT_OK || code == EXIT_PROGRAM)
         toolchain_show(toolchain, &messages, code != EXIT_OK);
     return code;
+}
+
+/* The link is a third of a small program's build, and gold does it in two thirds of ld's time. The two differ in
+ * corners, so gold gets only a program that is all source, built with the system's compiler and with no flags for it.
+ */
+static bool may_link_with_gold(const Toolchain *toolchain, const Words *inputs) {
+    const Options *options = toolchain->session->options;
+    if (options->host_compiler || options->is_shared || options->host_flags.count || options->link_flags.count)
+        return false;
+    for (size_t i = 0; i < inputs->count; i++)
+        if (!file_has_extension(inputs->items[i], ".s"))
+            return false;
+    return !strstr(MINICU_PROGRAM_LINK_FLAGS, "sanitize") && access("/usr/bin/ld.gold", X_OK) == 0;
+}
+
+ExitCode toolchain_link(const Toolchain *toolchain, const Words *inputs, const char *output) {
+    Session *session = toolchain->session;
+    if (may_link_with_gold(toolchain, inputs)) {
+        Words command = link_command(toolchain, inputs, output);
+        VEC_PUSH(session->arena, &command, "-fuse-ld=gold");
+        Text messages = {0};
+        ExitCode code = scratch_start(session, &command);
+        if (code == EXIT_OK)
+            code = scratch_finish(session, &messages);
+        bool has_complained = code == EXIT_PROGRAM || (code == EXIT_OK && *text_string(&messages));
+        if (!has_complained) // or else the usual linker has the last word
+            return code;
+    }
+    return toolchain_run(toolchain, link_command(toolchain, inputs, output));
 }
