@@ -60,7 +60,7 @@ def time_all(compilers: dict[str, Command], source: Path, folder: Path, runs: in
 
 def print_row(name: str, times: dict[str, float]) -> None:
     ratios = [(peer, level) for peer, level in (("nvcc", "-O2"), ("NVRTC", "-O2"), ("nvcc", "-O3")) if peer in times]
-    print(f"{name:<18}" + "".join(f"{ms:>9.1f}" for ms in times.values()), end="")
+    print(f"{name:<20}" + "".join(f"{ms:>9.1f}" for ms in times.values()), end="")
     print("".join(f"   {peer}/{level[1:]} {times[peer] / times[level]:4.1f}x" for peer, level in ratios), flush=True)
 
 
@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("--processor-time", action="store_true", help="not the wall clock's: for a busy machine")
     options = parser.parse_args()
     clock = processor_time if options.processor_time else time.perf_counter
-    sources = options.sources or sorted((HERE.parent / "kernels").glob("*.mcu"))
+    sources = options.sources or sorted((HERE.parent / "kernels/held_out").glob("*.mcu"))
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -81,7 +81,7 @@ def main() -> None:
         compilers = {name: command for name, command in compilers.items() if name not in options.without}
         time_all(compilers, sources[0], folder, 1, clock)  # into the file cache
 
-        print(f"{'milliseconds':<18}" + "".join(f"{name:>9}" for name in compilers))
+        print(f"{'milliseconds':<20}" + "".join(f"{name:>9}" for name in compilers))
         table = []
         for source in sources:
             table.append(time_all(compilers, source, folder, options.runs, clock))

@@ -1,6 +1,6 @@
 /* Times an OpenCL kernel as `minicurun --repeat` times a CUDA one, for bench.py:
  *
- *     opencl_run FILE.cl KERNEL REPEAT GRID_X GRID_Y BLOCK_X BLOCK_Y N BUFFER.bin...
+ *     opencl_run FILE.cl KERNEL REPEAT GRID_X GRID_Y GRID_Z BLOCK_X BLOCK_Y BLOCK_Z N BUFFER.bin...
  *
  * The kernel takes the buffers and then the int N. Prints the median milliseconds, and overwrites the last buffer's
  * file with the result. */
@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { FIRST_BUFFER = 9 };
+enum { AXES = 3, FIRST_GRID = 4, FIRST_BLOCK = 7, SIZE = 10, FIRST_BUFFER = 11 };
 
 typedef struct {
     char *bytes;
@@ -73,8 +73,11 @@ int main(int argc, char **argv) {
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     cl_kernel kernel = build_kernel(&arena, context, argv[1], argv[2]);
-    size_t repeat = number(argv[3]), block[2] = {number(argv[6]), number(argv[7])};
-    size_t threads[2] = {number(argv[4]) * block[0], number(argv[5]) * block[1]};
+    size_t repeat = number(argv[3]), block[AXES], threads[AXES];
+    for (unsigned axis = 0; axis < AXES; axis++) {
+        block[axis] = number(argv[FIRST_BLOCK + axis]);
+        threads[axis] = number(argv[FIRST_GRID + axis]) * block[axis];
+    }
 
     cl_uint count = (cl_uint)(argc - FIRST_BUFFER);
     Buffer *buffers = arena_alloc_array(&arena, count, sizeof *buffers);
@@ -84,7 +87,7 @@ int main(int argc, char **argv) {
         buffers[i].memory = clCreateBuffer(context, CL_MEM_READ_WRITE, buffers[i].size, NULL, NULL);
         clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i].memory);
     }
-    cl_int n = (cl_int)number(argv[8]);
+    cl_int n = (cl_int)number(argv[SIZE]);
     clSetKernelArg(kernel, count, sizeof n, &n);
 
     // PoCL compiles at the first launch, which the median leaves out.
@@ -94,7 +97,7 @@ int main(int argc, char **argv) {
         for (const Buffer *buffer = turn == 0 ? buffers : out; buffer <= out; buffer++)
             clEnqueueWriteBuffer(queue, buffer->memory, CL_TRUE, 0, buffer->size, buffer->bytes, 0, NULL, NULL);
         double start = milliseconds_now();
-        cl_int status = clEnqueueNDRangeKernel(queue, kernel, 2, NULL, threads, block, 0, NULL, NULL);
+        cl_int status = clEnqueueNDRangeKernel(queue, kernel, AXES, NULL, threads, block, 0, NULL, NULL);
         require(status == CL_SUCCESS && clFinish(queue) == CL_SUCCESS, "launch the kernel");
         times[turn] = milliseconds_now() - start;
     }

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Kernel speed on a GPU, beside nvcc's.
 
-Builds each kernel of this folder with nvcc, with nvcc after adding __restrict__, and with minicuc at -O2 and -O3. It
+Builds each kernel with nvcc, with nvcc after adding __restrict__, and with minicuc at -O2 and -O3. It
 checks that the four compute the same, times them in turns, and prints how many times as fast as nvcc's each one is.
 It needs nvcc and two prebuilt programs, minicuc and time_kernel.
 """
@@ -42,7 +42,7 @@ def compile_kernel(kernel: Path, build: str, programs: Path, folder: Path) -> Pa
     else:
         source = ptx.with_suffix(".cu")
         source.write_text(with_restrict(kernel.read_text()) if build == "restrict" else kernel.read_text())
-        subprocess.run(["nvcc", "-ptx", source, "-o", ptx], check=True)
+        subprocess.run(["nvcc", "-O3", "-arch=native", "-ptx", source, "-o", ptx], check=True)
     return ptx
 
 
@@ -60,15 +60,15 @@ def time_builds(kernel: Path, files: list[Path], programs: Path) -> tuple[str, l
 
 
 def print_row(name: str, first: str, ratios: list[float], remark: str = "") -> None:
-    print(f"{name:<18}{first:>10}" + "".join(f"{ratio:>9.2f}x" for ratio in ratios) + remark, flush=True)
+    print(f"{name:<20}{first:>10}" + "".join(f"{ratio:>9.2f}x" for ratio in ratios) + remark, flush=True)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("kernels", nargs="*", type=Path, help="default: all of this folder")
+    parser.add_argument("kernels", nargs="*", type=Path, help="default: those of held_out/")
     parser.add_argument("--bin", type=Path, default=HERE.parents[2] / "build/bin", help="where the two programs are")
     options = parser.parse_args()
-    kernels = options.kernels or sorted(HERE.glob("*.mcu"))
+    kernels = options.kernels or sorted(HERE.glob("held_out/*.mcu"))
     programs = options.bin.resolve()
     if not shutil.which("nvcc"):
         sys.exit("nvcc is not on the PATH")
@@ -77,7 +77,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             files = [[pool.submit(compile_kernel, k, b, programs, Path(folder)) for b in BUILDS] for k in kernels]
-        print(f"{'kernel':<18}{'nvcc ms':>10}" + "".join(f"{build:>10}" for build in BUILDS[1:]))
+        print(f"{'kernel':<20}{'nvcc ms':>10}" + "".join(f"{build:>10}" for build in BUILDS[1:]))
         for kernel, futures in zip(kernels, files):
             device, results = time_builds(kernel, [future.result() for future in futures], programs)
             table.append(results)
@@ -89,7 +89,7 @@ def main() -> int:
     print_row("geometric mean", "", [geometric_mean(r[0].launch_ms / r[i].launch_ms for r in table) for i in others])
     print_row("slowest", "", [min(r[0].launch_ms / r[i].launch_ms for r in table) for i in others])
     waits = "".join(f"{geometric_mean(r[i].first_ms for r in table):>10.1f}" for i in range(len(BUILDS)))
-    print(f"{'first launch, ms':<18}{waits}\non {device}")
+    print(f"{'first launch, ms':<20}{waits}\non {device}")
     return int(any(result.differing > MOST_DIFFERING for results in table for result in results))
 
 

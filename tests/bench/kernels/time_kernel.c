@@ -2,7 +2,8 @@
  *
  *     time_kernel --grid X[,Y[,Z]] --block X[,Y[,Z]] [--shared BYTES] ARGUMENT... FILE.ptx...
  *
- * An ARGUMENT is TYPE:NUMBER, TYPE:zeros:COUNT or TYPE:random:COUNT, with a TYPE of u8, i32, u32, f32 or f64. For each
+ * An ARGUMENT is TYPE:NUMBER, TYPE:zeros:COUNT, TYPE:random:COUNT[:LIMIT] or TYPE:offsets:COUNT:MEAN_STEP, with a TYPE
+ * of u8, i32, u32, f32 or f64. Random floats are below 1 and integers below 256, if no limit is given. For each
  * file it prints the median time of a launch and the time to load and launch it first, in milliseconds, and the share
  * of the elements that differ from the first file's. It is a client of minicu.h, and so takes a twin as users do. */
 #include "runtime/include/minicu.h"
@@ -75,13 +76,28 @@ static double element(const Argument *argument, const char *buffer, size_t index
     return argument->size == 1 ? scalar.u8 : scalar.i32;
 }
 
-/* Floats in [0, 1) and integers in [0, 256). */
-static void fill_randomly(Argument *argument, uint64_t state) {
+/* In [0, 1). */
+static double next_fraction(uint64_t *state) {
+    *state = *state * 6364136223846793005u + 1442695040888963407u;
+    return (double)(*state >> 40) / (1 << 24);
+}
+
+static void set_initial(Argument *argument, size_t index, double number) {
+    Scalar scalar = to_scalar(argument, number);
+    memcpy(argument->initial + index * argument->size, &scalar, argument->size);
+}
+
+static void fill_randomly(Argument *argument, uint64_t state, double limit) {
+    for (size_t i = 0; i < argument->count; i++)
+        set_initial(argument, i, next_fraction(&state) * limit);
+}
+
+/* From 0 upwards by random steps, as the rows of a sparse matrix start. */
+static void fill_with_offsets(Argument *argument, uint64_t state, double mean_step) {
+    double offset = 0;
     for (size_t i = 0; i < argument->count; i++) {
-        state = state * 6364136223846793005u + 1442695040888963407u;
-        double fraction = (double)(state >> 40) / (1 << 24);
-        Scalar scalar = to_scalar(argument, argument->kind == 'f' ? fraction : fraction * 256);
-        memcpy(argument->initial + i * argument->size, &scalar, argument->size);
+        set_initial(argument, i, offset);
+        offset += next_fraction(&state) * 2 * mean_step;
     }
 }
 
@@ -99,12 +115,18 @@ static void add_argument(Bench *bench, const char *spec) {
         argument->value = to_scalar(argument, strtod(value, NULL));
         return;
     }
-    argument->count = strtoul(count + 1, NULL, 10);
+    char *rest;
+    argument->count = strtoul(count + 1, &rest, 10);
+    double scale = argument->kind == 'f' ? 1 : 256;
+    if (*rest == ':')
+        scale = strtod(rest + 1, NULL);
     argument->initial = arena_alloc_array(&bench->arena, argument->count, argument->size);
     argument->expected = arena_alloc_array(&bench->arena, argument->count, argument->size);
     argument->result = arena_alloc_array(&bench->arena, argument->count, argument->size);
     if (strncmp(value, "random", strlen("random")) == 0)
-        fill_randomly(argument, position + 1);
+        fill_randomly(argument, position + 1, scale);
+    if (strncmp(value, "offsets", strlen("offsets")) == 0)
+        fill_with_offsets(argument, position + 1, scale);
     check(bench, minicu_allocate(bench->device, MINICU_MEMORY_DEVICE, argument->count * argument->size,
                                  &argument->value.address));
 }

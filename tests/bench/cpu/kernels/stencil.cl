@@ -1,8 +1,0 @@
-__kernel void stencil(__global const float *in, __global float *out, int n) {
-    int x = get_global_id(0);
-    int y = get_global_id(1);
-    if (x > 0 && x < n - 1 && y > 0 && y < n - 1) {
-        int i = y * n + x;
-        out[i] = 0.2f * (in[i] + in[i - 1] + in[i + 1] + in[i - n] + in[i + n]);
-    }
-}
