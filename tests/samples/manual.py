@@ -57,7 +57,7 @@ def check_page(page, update):
         return f"$ {example[1]}\n" + re.sub(r"in [\d.e+-]+ ms", "in ... ms", output)
 
     def run_block(block):
-        name = re.match(r"// (\w+\.(?:mcu|cu|c|ptx))\n", block[2])
+        name = re.match(r"(?://|;) (\w+\.(?:mcu|cu|c|ptx|ll))\n", block[2])
         if name:
             (folder / name[1]).write_text(block[2])
         return f"```console\n{EXAMPLE.sub(run_example, block[2])}```" if block[1] == "console" else block[0]
@@ -72,7 +72,7 @@ def check_page(page, update):
 def main():
     update = "--update" in sys.argv
     pages = [Path(word) for word in sys.argv[1:] if word != "--update"]
-    pages = pages or [page for pattern in ("*.md", "docs/*.md", "samples/**/*.md") for page in sorted(workplace.ROOT.glob(pattern))]
+    pages = pages or [page for pattern in ("*.md", "docs/*.md", "course/**/*.md", "samples/**/*.md") for page in sorted(workplace.ROOT.glob(pattern))]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(lambda page: check_page(page, update), pages))
     problems = [problem for _, found in results for problem in found]

@@ -5,6 +5,7 @@ import itertools
 import math
 import os
 import re
+import struct
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -51,6 +52,11 @@ def nbody(numbers):
     return pulls
 
 
+def as_halves(values):
+    """A half is saved with only the digits that tell it from the next."""
+    return [struct.unpack("e", struct.pack("e", x))[0] for x in values]
+
+
 def block_sums(values):
     return [sum(values[i:i + 256]) for i in range(0, len(values), 256)]
 
@@ -76,8 +82,11 @@ KERNELS = {
     "14_histogram": ("bins", ["values"], lambda values: [sum(v // 10 == b for v in values) for b in range(10)]),
     "15_scan": ("out", ["in"], lambda values: list(itertools.accumulate(values))),
     "16_nbody": ("accelerations", ["bodies"], nbody),
+    "20_groups": ("out", ["in"], lambda values: [x / sum(values) for x in values]),
+    "21_tensor_cores": ("c", ["a", "b"], lambda a, b: matmul(as_halves(a), as_halves(b))),
 }
-PROGRAMS = {"17_whole_program": "c = 0, 3, 6, ..., 2997\n", "18_several_gpus": "sum: 5000050000\n", "19_c_api": "2 4 6\n"}
+PROGRAMS = {"17_whole_program": "c = 0, 3, 6, ..., 2997\n", "18_several_gpus": "sum: 5000050000\n", "19_c_api": "2 4 6\n",
+            "22_thrust": " 721 throws score at most 14\n1226 throws score at most 19\n1296 throws score at most 24\n"}
 
 
 def commands(sample, device):
