@@ -18,9 +18,15 @@ if(APPLE) # the system's Bison is too old, and Homebrew keeps its own off the PA
 endif()
 
 include(cmake/Targets.cmake)
+include(cmake/Libraries.cmake)
 
 add_subdirectory(support)
+add_subdirectory(ptx)
 add_subdirectory(runtime)
+add_subdirectory(simulator)
+add_subdirectory(report)
+add_subdirectory(toolkit)
+add_subdirectory(driver/flags)
 add_subdirectory(driver/minicurun)
 add_library(minicu::minicu ALIAS minicu)
 add_executable(minicu::minicurun ALIAS minicurun)
@@ -31,8 +37,10 @@ if(MINICU_COMPILER)
   add_subdirectory(parser)
   add_subdirectory(sema)
   add_subdirectory(codegen)
+  add_subdirectory(course)
   add_subdirectory(driver/minicuc)
-  add_dependencies(minicuc minicudart) # it links that into whole programs
+  add_subdirectory(driver/editor)
+  add_dependencies(minicuc minicu_toolkit) # it links that into whole programs
   add_executable(minicu::minicuc ALIAS minicuc)
   include(packaging/minicu-ptx.cmake)
 endif()

@@ -48,7 +48,7 @@ minicu_llvm_config(llvm_include_folder --includedir)
 add_library(minicu_llvm INTERFACE)
 target_include_directories(minicu_llvm SYSTEM INTERFACE ${llvm_include_folder})
 
-set(llvm_components nvptxcodegen passes linker bitreader)
+set(llvm_components nvptxcodegen passes linker bitreader bitwriter irreader)
 set(llvm_archives "")
 if(NOT MINICU_LLVM_SHARED)
   minicu_llvm_config(llvm_archives --link-static --libfiles ${llvm_components})
@@ -62,7 +62,8 @@ endforeach()
 
 if(NOT llvm_archives)
   minicu_llvm_config(llvm_library --link-shared --libfiles ${llvm_components})
-  target_link_libraries(minicu_llvm INTERFACE ${llvm_library})
+  # The C++ library is for its demangler, which minicuc calls itself.
+  target_link_libraries(minicu_llvm INTERFACE ${llvm_library} $<IF:$<PLATFORM_ID:Darwin>,c++,stdc++>)
   message(STATUS "LLVM ${llvm_version}, shared")
   return()
 endif()

@@ -25,7 +25,8 @@ if(MINICU_FUZZ)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
-set(MINICU_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes)
+set(MINICU_WARNINGS -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    -Werror=switch) # a forgotten case does not compile, in any build
 if(MINICU_WERROR)
   list(APPEND MINICU_WARNINGS -Werror)
 endif()
@@ -39,12 +40,27 @@ function(minicu_configure target sources)
   set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS ${MINICU_WARNINGS})
 endfunction()
 
-# minicu_library(NAME SOURCES file... [GENERATED file...] [LINK library...])
-# One stage of the project. GENERATED files are the output of Flex and the like, which the warnings leave alone.
+# minicu_sources(RESULT folder...) sets RESULT to the C files of those folders, without those of their subfolders.
+function(minicu_sources result)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+  list(TRANSFORM sources REPLACE "^\\./" "")
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+# minicu_library(NAME [FOLDERS folder...] [EXCEPT file...] [SOURCES file...] [GENERATED file...] [LINK library...])
+# One stage of the project. A new C file in one of its FOLDERS needs no line here. GENERATED files are the output of
+# Flex and the like, which the warnings leave alone.
 function(minicu_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;GENERATED;LINK" ${ARGN})
-  add_library(${name} STATIC ${ARG_SOURCES} ${ARG_GENERATED})
-  minicu_configure(${name} "${ARG_SOURCES}")
+  cmake_parse_arguments(ARG "" "" "FOLDERS;EXCEPT;SOURCES;GENERATED;LINK" ${ARGN})
+  set(sources "")
+  if(ARG_FOLDERS)
+    minicu_sources(sources ${ARG_FOLDERS})
+    list(REMOVE_ITEM sources "" ${ARG_EXCEPT})
+  endif()
+  list(APPEND sources ${ARG_SOURCES})
+  add_library(${name} STATIC ${sources} ${ARG_GENERATED})
+  minicu_configure(${name} "${sources}")
   target_link_libraries(${name} PUBLIC ${ARG_LINK})
 endfunction()
 
@@ -54,4 +70,18 @@ function(minicu_program name)
   add_executable(${name} ${ARG_SOURCES} ${ARG_GENERATED})
   minicu_configure(${name} "${ARG_SOURCES}")
   target_link_libraries(${name} PRIVATE ${ARG_LINK})
+endfunction()
+
+# minicu_embed(OUTPUT HEADER name file [name file]...)
+# Writes a C file in which each file is an array of bytes with a NUL after it, which HEADER declares.
+function(minicu_embed output header)
+  set(text "#include \"${header}\"\n")
+  while(ARGN)
+    list(POP_FRONT ARGN name file)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+    string(APPEND text "const unsigned char ${name}[] = {${bytes}0};\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  endwhile()
+  file(CONFIGURE OUTPUT ${output} CONTENT "${text}" @ONLY)
 endfunction()

@@ -4,9 +4,11 @@
 
 include(CMakePackageConfigHelpers)
 
-install(TARGETS minicuc minicurun minicu EXPORT minicu RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
+install(TARGETS minicuc minicurun minicugrade minicu EXPORT minicu RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 install(TARGETS minicudart ARCHIVE DESTINATION lib)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ DESTINATION include)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/minicu DESTINATION lib USE_SOURCE_PERMISSIONS)
+install(DIRECTORY ../course/tests ../course/starter DESTINATION share/minicu/course PATTERN build EXCLUDE)
 
 # ---- For other builds ----
 
@@ -24,7 +26,7 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/minicu.pc DESTINATION lib/pkgconfig)
 
 # ---- For people ----
 
-foreach(program minicuc minicurun)
+foreach(program minicuc minicurun minicugrade)
   add_custom_command(OUTPUT ${program}.1 DEPENDS ${program} ${program}.1.in manual.cmake VERBATIM
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${program}> -DVERSION=${PROJECT_VERSION}
             -DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/${program}.1.in -DOUTPUT=${program}.1
@@ -32,12 +34,13 @@ foreach(program minicuc minicurun)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${program}.1 DESTINATION share/man/man1)
   install(FILES completion.bash RENAME ${program} DESTINATION share/bash-completion/completions)
 endforeach()
-add_custom_target(minicu_manuals ALL DEPENDS minicuc.1 minicurun.1)
+add_custom_target(minicu_manuals ALL DEPENDS minicuc.1 minicurun.1 minicugrade.1)
 install(FILES completion.zsh RENAME _minicu DESTINATION share/zsh/site-functions)
 
 set(doc_folder share/doc/minicu)
 install(FILES ../README.md ../LICENSE ../NOTICE.md DESTINATION ${doc_folder})
 install(DIRECTORY ../docs ../samples DESTINATION ${doc_folder} USE_SOURCE_PERMISSIONS)
+install(DIRECTORY ../course DESTINATION ${doc_folder} REGEX "/course/(grader|levels|CMakeLists.txt|starter/build)$" EXCLUDE)
 
 # The licences of what is linked in, as this system's packages of those libraries give them.
 foreach(package llvm-${MINICU_LLVM_MAJOR}-dev libclc-${MINICU_LLVM_MAJOR} libjansson-dev libpng-dev zlib1g-dev libzstd-dev)

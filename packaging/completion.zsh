@@ -1,3 +1,3 @@
-#compdef minicuc minicurun
+#compdef minicuc minicurun minicugrade
 # Zsh reads the flags from --help.
 _gnu_generic

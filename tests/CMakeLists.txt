@@ -10,6 +10,8 @@ endif()
 execute_process(COMMAND ${Python3_EXECUTABLE} -c "import sys; print(sys.executable, end='')"
                 OUTPUT_VARIABLE MINICU_PYTHON)
 
+set(MINICU_WARNINGS -Wall -Wextra) # the strict ones, and -Werror, are for the product
+
 set(programs_under_test ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 if(MINICU_COMPILER)
   file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
@@ -27,7 +29,12 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
        CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:minicurun>' \"$@\"\n"
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   file(MAKE_DIRECTORY ${programs_under_test})
-  file(CREATE_LINK ${MINICU_TEST_WITH} ${programs_under_test}/minicuc SYMBOLIC)
+  # A copy of the borrowed compiler finds this build's runtime beside it, and so makes programs for the emulator.
+  configure_file(${MINICU_TEST_WITH} ${PROJECT_BINARY_DIR}/cross/minicuc COPYONLY)
+  file(REMOVE ${programs_under_test}/minicuc)
+  file(GENERATE OUTPUT ${programs_under_test}/minicuc
+       CONTENT "#!/bin/sh\nexec '${PROJECT_BINARY_DIR}/cross/minicuc' -ccbin '${CMAKE_CXX_COMPILER}' \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
 endif()
 
 set(test_environment MINICU_BIN=${programs_under_test} MINICU_SANITIZE=${MINICU_SANITIZE} PYTHONDONTWRITEBYTECODE=1)
@@ -72,6 +79,10 @@ function(minicu_file_tests name)
     minicu_test(${name}.${mode} ${speed} COMMAND ${command})
   endforeach()
 endfunction()
+
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  minicu_test(programs.output COMMAND ${MINICU_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/programs/compare.py --emulator ${emulator})
+endif()
 
 foreach(folder ${folders})
   add_subdirectory(${folder})

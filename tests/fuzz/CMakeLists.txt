@@ -15,7 +15,7 @@ function(minicu_fuzzer name)
 endfunction()
 
 minicu_fuzzer(frontend SEEDS tests/*.mcu tests/*.cu tests/syntax/*.h samples/*.mcu LINK minicu_sema)
-minicu_fuzzer(ptx SEEDS tests/*.ptx LINK minicu_core minicu_gpu minicu_cpu minicu_ptx)
+minicu_fuzzer(ptx SEEDS tests/*.ptx LINK minicu_simulator)
 minicu_fuzzer(rewriter SEEDS tests/programs/*.cu tests/programs/*.cuh LINK minicu_rewriter)
 
 target_compile_definitions(minicu_arguments PUBLIC MAX_DATA_SIZE=4194304ul)

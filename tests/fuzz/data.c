@@ -1,5 +1,5 @@
 /* Fuzzes the readers of data files. What one of them accepts must also be saved and read back as the same values. */
-#include "driver/minicurun/data.h"
+#include "driver/minicurun/formats/data.h"
 
 #include <stdlib.h>
 
@@ -9,8 +9,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 static const MinicuType *choose_type(Arena *arena, size_t choice) {
     if (choice > 0)
         return minicu_scalar_type((MinicuTypeKind)choice);
-    const MinicuField tag = {"tag", 0, minicu_scalar_type(MINICU_TYPE_U8)},
-                      value = {"value", 4, minicu_scalar_type(MINICU_TYPE_F32)};
+    const MinicuField tag = {.name = "tag", .type = minicu_scalar_type(MINICU_TYPE_U8)},
+                      value = {.name = "value", .offset = 4, .type = minicu_scalar_type(MINICU_TYPE_F32)};
     const MinicuField *fields[] = {arena_copy(arena, &tag, sizeof tag), arena_copy(arena, &value, sizeof value)};
     MinicuType type = {.kind = MINICU_TYPE_STRUCT,
                        .spelling = "Pair",
@@ -24,7 +24,7 @@ static void check_round_trip(Arena *arena, const Contents *contents, const char 
     const DataFormat *format = data_format_of(path);
     Text file = {.arena = arena};
     DataReader again = {.arena = arena, .path = path, .contents = {.layout = contents->layout}};
-    if (format->write(contents, &file))
+    if (format->write(&(DataPiece){contents->shape, 0, *contents}, &file))
         return;
     again.bytes = file.bytes;
     again.size = file.length;
@@ -36,7 +36,7 @@ static void check_round_trip(Arena *arena, const Contents *contents, const char 
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const char *const paths[] = {"a.npy", "a.csv", "a.txt", "a.png"};
+    static const char *const paths[] = {"a.npy", "a.csv", "a.txt", "a.png", "a.tsv", "a.ppm"};
     Arena arena = {0};
     const Layout *layout = layout_of(&arena, choose_type(&arena, size % (MINICU_TYPE_F64 + 1)));
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
@@ -51,9 +51,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             abort();
         if (!is_read || contents_count(&reader.contents) > 4096)
             continue;
-        if (data_format_of(paths[i])->write != image_write ||
-            !scalar_is_float(layout->leaves[layout->leaf_count - 1].kind))
-            check_round_trip(&arena, &reader.contents, paths[i]); // a PNG rounds floats to 8 bits
+        if (!data_format_of(paths[i])->check_image) // an image is rounded, and may gain or lose channels
+            check_round_trip(&arena, &reader.contents, paths[i]);
         if (layout->leaves[0].kind != MINICU_TYPE_BOOL) // whose bytes may be above 1 in a .npy, but not in text
             check_round_trip(&arena, &reader.contents, "b.csv");
     }

@@ -1,6 +1,6 @@
 /* A libFuzzer target: any bytes as PTX, through the reader and then the CPU device. Whatever they say, no kernel may
  * crash, hang, or reach the host's memory. */
-#include "runtime/ptx/ptx.h"
+#include "ptx/ptx.h"
 #include "runtime/include/minicu.h"
 
 #include <assert.h>

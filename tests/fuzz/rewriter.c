@@ -1,5 +1,5 @@
 /* Fuzzes the host rewriter. Any text must come out again, with each of its lines where it was. */
-#include "driver/minicuc/host/rewrite.h"
+#include "driver/minicuc/host/rewriter/rewrite.h"
 
 #include <string.h>
 
@@ -17,13 +17,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
     Text in = {.arena = &arena}, out = {.arena = &arena};
     text_add(&in, "# 1 \"a.cu\"\n# 1 \"own/api.h\" 1 3\ncudaError_t cudaFree(void *);\n"
-                  "#pragma minicu unsupported thrust Thrust\n# 1 \"a.cu\" 2\n");
+                  "# 1 \"a.cu\" 2\n");
     text_add_bytes(&in, (const char *)data, size);
     size_t lines = count_lines(in.bytes, in.length);
 
-    HostUnit *unit = scan_unit(&arena, in.bytes, in.length, "own/");
-    rewrite_unit(unit, true);
-    tokens_print(unit, &out);
+    HostUnit *unit = unit_read(&arena, in.bytes, in.length, "own/");
+    rewrite_unit(unit, true, false);
+    edit_print(unit, &out);
     assert(count_lines(out.bytes, out.length) == lines + LINES_ADDED_AT_THE_END);
     arena_release(&arena);
     return 0;

@@ -1,6 +1,6 @@
 /* Fuzzes SPECs, from their text to the bytes on the CPU device. Each line of the input is the NAME=SPEC of an --arg, or
  * after a '?' of an --expect. They are tried on a kernel with a signature, and on one without. */
-#include "driver/minicurun/session.h"
+#include "driver/minicurun/arguments/session.h"
 
 #include <stdlib.h>
 #include <string.h>

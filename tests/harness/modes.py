@@ -73,6 +73,22 @@ def through_ptxas(job: Job) -> bool:
     return True
 
 
+def through_opt(job: Job) -> bool:
+    test = job.test
+    if not computes_values(test) or test.path.suffix == ".ptx" or "opt" in test.skipped_modes:
+        return False
+    major = re.findall(r"LLVM (\d+)", job.tools.run([job.tools.minicuc, "--version"], job.scratch).stdout)[0]
+    ir, bitcode, ptx = (job.scratch / name for name in ("lowered.ll", "optimized.bc", "optimized.ptx"))
+    for command in (
+        [job.tools.minicuc, test.path.name, *test.flags, "--emit=llvm", "-o", str(ir)],
+        [job.tools.require(f"opt-{major}"), "-O2", str(ir), "-o", str(bitcode)],
+        [job.tools.minicuc, str(bitcode), "-o", str(ptx)],
+    ):
+        job.tools.run(command, test.path.parent).expect_exit(0)
+    stages.launch_all(job, ptx, ["--device", "cpu"])
+    return True
+
+
 def nvcc_build(job: Job) -> Path:
     ptx = job.scratch / "from-nvcc.ptx"
     ours = stages.compile_at(job, "-O0").read_text(encoding="ascii")
@@ -80,13 +96,17 @@ def nvcc_build(job: Job) -> Path:
     return ptx
 
 
-def from_nvcc(device: str, job: Job) -> bool:
+def from_nvcc(device: str, job: Job, flags: tuple[str, ...] = ()) -> bool:
     if not computes_values(job.test) or job.test.path.suffix == ".ptx" or "nvcc" in job.test.skipped_modes:
         return False
     if device == "gpu":
         job.tools.require("gpu")
-    stages.launch_all(job, nvcc_build(job), ["--device", device])
+    stages.launch_all(job, nvcc_build(job), ["--device", device, *flags])
     return True
+
+
+def nvcc_under_check(job: Job) -> bool:
+    return "check" not in job.test.skipped_modes and from_nvcc("cpu", job, ("--check",))
 
 
 def nvcc_rejects(job: Job) -> bool:
@@ -115,8 +135,10 @@ MODES: dict[str, Callable[[Job], bool]] = {
     "gpu": on_gpu,
     "check": under_check,
     "ptxas": through_ptxas,
+    "opt": through_opt,
     "nvcc": partial(from_nvcc, "cpu"),
     "nvcc-gpu": partial(from_nvcc, "gpu"),
+    "nvcc-check": nvcc_under_check,
     "nvcc-rejects": nvcc_rejects,
     "record": recording,
 }

@@ -11,6 +11,8 @@ import expectations
 from testfile import Failure, Message, Step, TestFile
 from tools import Result, Tools
 
+SHELL_FUNCTIONS = Path(__file__).resolve().with_name("functions.sh")
+
 
 @dataclass
 class Job:
@@ -87,11 +89,28 @@ def launch_all(job: Job, ptx: Path, flags: list[str]) -> None:
         raise Failure("\n".join(problems))
 
 
+def run_program(job: Job, step: Step) -> None:
+    """Builds and runs the test as a whole program, whose findings must be exactly the test's."""
+    test = job.test
+    report = job.scratch / "report.json"
+    command = [job.tools.minicurun, test.path.name, "--json", str(report), *shlex.split(step.text)]
+    result = job.tools.run(command, test.path.parent)
+    seen = expectations.read_findings(test, report, result)
+    problems = expectations.differences(test.findings, seen)
+    if problems:
+        raise result.failure("\n".join(problems))
+    faulted = any(finding.kind.endswith("error") for finding in seen)
+    result.expect_exit(int(faulted) if step.exit_code is None else step.exit_code)
+    expectations.check_output(step, result)
+
+
 def run_commands(job: Job) -> None:
     path = job.test.path
     for step in job.test.steps:
-        if not step.is_run:
-            command = ["bash", "-eo", "pipefail", "-c", step.text]
+        if step.is_program:
+            run_program(job, step)
+        elif not step.is_run:
+            command = ["bash", "-eo", "pipefail", "-c", f"source {shlex.quote(str(SHELL_FUNCTIONS))}; {step.text}"]
             result = job.tools.run(command, job.scratch, FILE=str(path), DIR=str(path.parent))
             result.expect_exit(step.exit_code or 0)
             expectations.check_output(step, result)

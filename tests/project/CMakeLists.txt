@@ -1,5 +1,6 @@
 # Tests of the project as a whole: how its folders depend on one another, and how it installs.
 minicu_test(project.layers COMMAND ${MINICU_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/layers.py)
+minicu_test(project.reading_path SLOW COMMAND ${MINICU_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/reading_path.py)
 minicu_test(project.exercises_apply COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/exercises.sh apply)
 minicu_test(project.exercises SLOW COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/exercises.sh build)
 

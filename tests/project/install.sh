@@ -15,11 +15,13 @@ use_programs() {
     local prefix=$1
     "$prefix/bin/minicuc" "$prefix/share/doc/minicu/samples/vecadd.mcu" -o vecadd.ptx
     "$prefix/bin/minicurun" vecadd.ptx --grid 2 --block 2 --expect c=0,2,4,6
+    "$prefix/bin/minicugrade" --only vecadd -- "$prefix/bin/minicuc"
     echo '#include <stdio.h>
           __global__ void hello() { printf("thread %d\n", threadIdx.x + 7); }
           int main() { hello<<<1, 1>>>(); return cudaDeviceSynchronize(); }' >hello.cu
     "$prefix/bin/minicuc" hello.cu -o hello -v 2>commands
     [[ $(./hello) == "thread 7" && $(<commands) != *"$build"* ]]
+    (eval "$("$prefix/bin/minicuc" --env)" && nvcc -c hello.cu && c++ hello.o -lcudart -o hello && [[ $(./hello) == "thread 7" ]])
 }
 
 use_from_cmake() {
