@@ -71,8 +71,10 @@ static const char *const llvm_options[] = {
     "-disable-lsr",
     "-disable-block-placement",
 #if LLVM_VERSION_MAJOR >= 22
-    // It gets `&a[2 * i]` from `&a[i]`, and so hides from the driver that two neighbouring accesses could be one.
-    "-opt-disable=slsr",
+    // Straight-line strength reduction gets `&a[2 * i]` from `&a[i]`, and so hides from the driver that two
+    // neighbouring accesses could be one.
+    // This lets it make only its billionth change. -opt-disable would say so plainly, but slows every run of passes.
+    "-debug-counter=slsr-counter=1000000000",
 #endif
     // Otherwise the reader of IR would run the verifier itself, and abort where we can say what is wrong.
     "-disable-auto-upgrade-debug-info",

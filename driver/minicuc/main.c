@@ -8,6 +8,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -72,6 +73,16 @@ static ExitCode run_on_large_stack(Session *session) {
     return job.code;
 }
 
+/* Even the smallest compile fills this much of the heap. One request for its pages is cheaper than a fault for each. */
+static void map_first_pages(void) {
+#ifdef MADV_POPULATE_WRITE
+    enum { HEAP_BYTES = 1536 << 10, PAGE_BYTES = 4096 };
+    void *heap = aligned_alloc(PAGE_BYTES, HEAP_BYTES);
+    madvise(heap, HEAP_BYTES, MADV_POPULATE_WRITE);
+    free(heap);
+#endif
+}
+
 /* LLVM frees and allocates large blocks in quick turns, and glibc would hand each back to the system and fault it in
  * again. It would also reserve a heap of its own for the stages' thread, which a cap on the address space may refuse.
  * This runs before LLVM's constructors, which allocate too. */
@@ -82,6 +93,7 @@ __attribute__((constructor(101))) static void tune_allocator(void) {
     mallopt(M_TRIM_THRESHOLD, 256 << 20);
     mallopt(M_TOP_PAD, 1 << 20);
 #endif
+    map_first_pages();
 }
 
 /* The goals that take no input. */
