@@ -30,7 +30,7 @@ enum {
 
 /* Some of a gang's threads: a set of lanes for each warp. */
 typedef struct {
-    CpuLanes of[CPU_GANG_WARPS];
+    CpuLanes of __attribute__((vector_size(CPU_GANG_WARPS * sizeof(CpuLanes))));
 } GangLanes;
 
 /* Threads that wait at the start of a block for their turn. */

@@ -111,7 +111,7 @@ void gang_merge(CpuGang *gang, uint32_t to, uint32_t from) {
     GangColumn values = gang_column(gang, from);
     GangColumn result = gang_own_result(gang, to);
     const bool is_wide = gang_form(gang, to)->is_wide;
-    const CpuLanes *lanes = gang->lanes.of;
+    const LaneU32 *lanes = (const LaneU32 *)&gang->lanes;
     for (const unsigned char *end = result.row + gang->rows.span; result.row < end; lanes++) {
         if (is_wide)
             row_merge_wide(column_take(&result), column_take(&values), *lanes);

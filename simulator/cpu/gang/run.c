@@ -3,10 +3,17 @@
 
 /* ---- Groups ---- */
 
+/* The warps that have any of the lanes. */
+static inline uint32_t warps_of(const GangLanes *lanes) {
+    enum { ALL_WARPS = (1 << CPU_GANG_WARPS) - 1 };
+    uint32_t warps = 0;
+    for (unsigned first = 0; first < CPU_GANG_WARPS; first += VECTOR_LANES)
+        warps |= vector_differs(vector_load_some((const LaneU32 *)lanes + first, ALL_WARPS), vector_splat(0)) << first;
+    return warps;
+}
+
 static void start_running(CpuGang *gang, const CpuBasicBlock *block, const GangLanes *lanes) {
-    uint32_t active = 0;
-    for (uint32_t warp = 0; warp < CPU_GANG_WARPS; warp++)
-        active |= lanes->of[warp] ? 1U << warp : 0;
+    const uint32_t active = warps_of(lanes);
     const uint32_t first = cpu_first_lane(active);
     gang->lanes = *lanes;
     gang->active = active;
@@ -22,13 +29,12 @@ static void run_next_group(CpuGang *gang) {
     start_running(gang, group->block, &group->lanes);
 }
 
-static void park(CpuGang *gang, const CpuBasicBlock *block, const GangLanes *lanes) {
+static inline void park(CpuGang *gang, const CpuBasicBlock *block, const GangLanes *lanes) {
     uint32_t place = gang->group_count;
     while (place > 0 && gang->groups[place - 1].block->rank < block->rank)
         place--;
     if (place > 0 && gang->groups[place - 1].block == block) {
-        for (uint32_t warp = 0; warp < CPU_GANG_WARPS; warp++)
-            gang->groups[place - 1].lanes.of[warp] |= lanes->of[warp];
+        gang->groups[place - 1].lanes.of |= lanes->of;
         return;
     }
     for (uint32_t later = gang->group_count++; later > place; later--)
@@ -38,11 +44,8 @@ static void park(CpuGang *gang, const CpuBasicBlock *block, const GangLanes *lan
 }
 
 static void go_both_ways(CpuGang *gang) {
-    GangLanes taken, others;
-    for (uint32_t warp = 0; warp < CPU_GANG_WARPS; warp++) {
-        taken.of[warp] = gang->lanes.of[warp] & gang->taken.of[warp];
-        others.of[warp] = gang->lanes.of[warp] & ~gang->taken.of[warp];
-    }
+    const GangLanes taken = {gang->lanes.of & gang->taken.of};
+    const GangLanes others = {gang->lanes.of & ~gang->taken.of};
     park(gang, gang->block->next, &others);
     park(gang, gang->block->taken, &taken);
 }

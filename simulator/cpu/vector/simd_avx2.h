@@ -56,8 +56,12 @@ static inline Vector vector_load_some(const void *memory, CpuLanes lanes) {
     return (Vector)_mm256_maskload_epi32(memory, vector_signs(lanes));
 }
 
+/* On AMD's processors a masked store is as slow as a store for each lane, whatever its mask. */
 static inline void vector_store_some(void *memory, Vector value, CpuLanes lanes) {
-    _mm256_maskstore_epi32(memory, vector_signs(lanes), (__m256i)value);
+    if ((lanes & 0xff) == 0xff)
+        *(Vector *)memory = value;
+    else if (lanes & 0xff)
+        _mm256_maskstore_epi32(memory, vector_signs(lanes), (__m256i)value);
 }
 
 static inline Vector vector_gather(const void *origin, Vector offsets, CpuLanes lanes) {
@@ -115,7 +119,13 @@ static inline Vector vector_pick_bytes(Vector words, Vector places) {
 }
 
 static inline Vector vector_pick(const Vector row[4], Vector lanes) {
-    return (Vector)_mm256_i32gather_epi32((const int *)row, (__m256i)lanes, sizeof(uint32_t));
+    // Each vector offers a word by the lowest three bits, and the other two choose. A gather takes much longer.
+    __m256 offered[4];
+    for (unsigned i = 0; i < 4; i++)
+        offered[i] = _mm256_permutevar8x32_ps((__m256)row[i], (__m256i)lanes);
+    const __m256 is_odd = (__m256)(lanes << 28), is_upper = (__m256)(lanes << 27);
+    return (Vector)_mm256_blendv_ps(_mm256_blendv_ps(offered[0], offered[1], is_odd),
+                                    _mm256_blendv_ps(offered[2], offered[3], is_odd), is_upper);
 }
 
 #endif
