@@ -264,6 +264,18 @@ LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
     return NULL;
 }
 
+unsigned entry_edge(LLVMValueRef phi) {
+    bool is_first_from_loop = LLVMGetIncomingBlock(phi, 0) == LLVMGetInstructionParent(phi);
+    return is_first_from_loop ? 1 : 0;
+}
+
+size_t count_uses(LLVMValueRef value) {
+    size_t count = 0;
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
+        count++;
+    return count;
+}
+
 bool is_in_block(LLVMValueRef value, LLVMBasicBlockRef block) {
     return LLVMIsAInstruction(value) && LLVMGetInstructionParent(value) == block;
 }

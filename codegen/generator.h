@@ -198,6 +198,10 @@ LLVMValueRef next_instruction(LLVMValueRef instruction);
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block); // NULL if `block` does not lead to `phi`
 bool is_in_block(LLVMValueRef value, LLVMBasicBlockRef block);
+size_t count_uses(LLVMValueRef value);
+
+/* For a phi in a loop of one block: which of its two edges comes from before the loop. */
+unsigned entry_edge(LLVMValueRef phi);
 
 /* Maps whose keys are LLVM values. */
 void *value_map_get(const Map *map, LLVMValueRef value);

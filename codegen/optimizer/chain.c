@@ -13,16 +13,12 @@ static LLVMValueRef operand_beside_constant(LLVMValueRef value, LLVMOpcode opcod
     return LLVMIsAConstantInt(LLVMGetOperand(value, 1)) ? LLVMGetOperand(value, 0) : NULL;
 }
 
-static bool has_several_uses(LLVMValueRef value) {
-    return LLVMGetNextUse(LLVMGetFirstUse(value)) != NULL;
-}
-
 /* Whether `product` multiplies the result of a step, which has to be computed in any case. A product that is known not
  * to overflow is more likely a subscript, of which the back end should see the terms. */
 static bool continues_chain(LLVMValueRef product) {
     LLVMValueRef step = operand_beside_constant(product, LLVMMul);
     LLVMValueRef earlier = operand_beside_constant(step, LLVMAdd);
-    return operand_beside_constant(earlier, LLVMMul) && has_several_uses(step) && !LLVMGetNSW(product);
+    return operand_beside_constant(earlier, LLVMMul) && count_uses(step) > 1 && !LLVMGetNSW(product);
 }
 
 static void hide_product(Generator *g, LLVMValueRef product) {

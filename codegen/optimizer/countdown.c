@@ -9,13 +9,6 @@
 #include "codegen/optimizer/loop.h"
 #include "codegen/optimizer/pass.h"
 
-static size_t count_uses(LLVMValueRef value) {
-    size_t count = 0;
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
-        count++;
-    return count;
-}
-
 /* Whether `increment` is `phi + constant`, for a phi of `block` that starts at 0 and serves only the loop's test. */
 static bool only_counts(LLVMValueRef increment, LLVMBasicBlockRef block) {
     if (!is_in_block(increment, block) || LLVMGetInstructionOpcode(increment) != LLVMAdd)
@@ -23,7 +16,7 @@ static bool only_counts(LLVMValueRef increment, LLVMBasicBlockRef block) {
     LLVMValueRef phi = LLVMIsAPHINode(LLVMGetOperand(increment, 0));
     if (!phi || !is_in_block(phi, block) || LLVMCountIncoming(phi) != 2 || incoming_from(phi, block) != increment)
         return false;
-    LLVMValueRef start = LLVMGetIncomingValue(phi, LLVMGetIncomingBlock(phi, 0) == block ? 1 : 0);
+    LLVMValueRef start = LLVMGetIncomingValue(phi, entry_edge(phi));
     bool is_simple = LLVMIsAConstantInt(start) && LLVMIsNull(start) && LLVMIsAConstantInt(LLVMGetOperand(increment, 1));
     return is_simple && count_uses(phi) == 1 && count_uses(increment) == 2;
 }
@@ -39,7 +32,7 @@ static void count_down(Generator *g, LLVMBasicBlockRef block) {
 
     // `total` is computed outside the loop and used within it, so it is there at the end of the block before.
     LLVMValueRef phi = LLVMGetOperand(increment, 0);
-    LLVMSetOperand(phi, LLVMGetIncomingBlock(phi, 0) == block ? 1 : 0, total);
+    LLVMSetOperand(phi, entry_edge(phi), total);
     LLVMSetOperand(increment, 1, LLVMBuildNeg(g->builder, LLVMGetOperand(increment, 1), ""));
     LLVMSetNSW(increment, false);
     LLVMSetNUW(increment, false);

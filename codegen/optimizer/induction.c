@@ -166,7 +166,7 @@ void inductions_reduce(Generator *g, LLVMValueRef function) {
         LLVMValueRef phi = LLVMIsAPHINode(LLVMGetFirstInstruction(block));
         if (!phi || LLVMCountIncoming(phi) != 2 || !loop_is_one_block(block))
             continue;
-        Induction loop = {g, block, LLVMGetIncomingBlock(phi, LLVMGetIncomingBlock(phi, 0) == block ? 1 : 0)};
+        Induction loop = {g, block, LLVMGetIncomingBlock(phi, entry_edge(phi))};
         if (loop.before != block && !loop_has_hint(g, LLVMGetBasicBlockTerminator(block), HINT_LEAVE_TO_DRIVER))
             reduce_loop(&loop);
     }

@@ -43,7 +43,7 @@ static bool collect_members(Loop *loop) {
         if (LLVMIsAPHINode(value)) {
             if (LLVMCountIncoming(value) != 2)
                 return false;
-            unsigned entry = LLVMGetIncomingBlock(value, 0) == loop->block ? 1 : 0;
+            unsigned entry = entry_edge(value);
             loop->before = LLVMGetIncomingBlock(value, entry);
             member.initial = LLVMGetIncomingValue(value, entry);
             member.next = LLVMGetIncomingValue(value, 1 - entry);

@@ -27,16 +27,9 @@ static bool is_in_loop(const SkippingLoop *loop, LLVMValueRef value) {
     return is_in_block(value, loop->header) || is_in_block(value, loop->body) || is_in_block(value, loop->latch);
 }
 
-static size_t use_count(LLVMValueRef value) {
-    size_t count = 0;
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
-        count++;
-    return count;
-}
-
 /* The branch that follows `test`, if it is the only use of that comparison. */
 static LLVMValueRef branch_on(LLVMValueRef test) {
-    if (!LLVMIsAICmpInst(test) || use_count(test) != 1)
+    if (!LLVMIsAICmpInst(test) || count_uses(test) != 1)
         return NULL;
     LLVMValueRef branch = LLVMIsABranchInst(LLVMGetNextInstruction(test));
     return branch && LLVMIsConditional(branch) && LLVMGetCondition(branch) == test ? branch : NULL;
@@ -56,8 +49,8 @@ static bool recognize_header(SkippingLoop *loop) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(loop->body);
     return is_in_block(loop->counter, loop->header) && !is_in_loop(loop, loop->skipped) &&
            loop->latch != loop->header && LLVMIsABranchInst(end) && !LLVMIsConditional(end) &&
-           LLVMGetSuccessor(end, 0) == loop->latch && use_count(LLVMBasicBlockAsValue(loop->body)) == 1 &&
-           use_count(LLVMBasicBlockAsValue(loop->latch)) == 2;
+           LLVMGetSuccessor(end, 0) == loop->latch && count_uses(LLVMBasicBlockAsValue(loop->body)) == 1 &&
+           count_uses(LLVMBasicBlockAsValue(loop->latch)) == 2;
 }
 
 static bool recognize_latch(Generator *g, SkippingLoop *loop) {

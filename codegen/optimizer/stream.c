@@ -131,10 +131,8 @@ static bool adds_lane(LLVMValueRef value, unsigned depth) {
         return true;
     if (calls(value, "llvm.smax.i32") || calls(value, "llvm.smin.i32")) // a window that is cut off at an edge
         return adds_lane(LLVMGetOperand(value, 0), depth + 1) || adds_lane(LLVMGetOperand(value, 1), depth + 1);
-    if (LLVMIsAPHINode(value)) { // what it starts as
-        bool is_first_from_loop = LLVMGetIncomingBlock(value, 0) == LLVMGetInstructionParent(value);
-        return adds_lane(LLVMGetIncomingValue(value, is_first_from_loop ? 1 : 0), depth + 1);
-    }
+    if (LLVMIsAPHINode(value)) // what it starts as
+        return adds_lane(LLVMGetIncomingValue(value, entry_edge(value)), depth + 1);
     LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
     bool is_sum = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMGetElementPtr;
     if (!is_sum && opcode != LLVMSExt && opcode != LLVMZExt)
