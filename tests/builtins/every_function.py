@@ -156,8 +156,9 @@ def compare_with_nvcc(functions: list[Function], scratch: Path) -> int:
     ]
     source = scratch / "all.cu"
     write_one_kernel(source, functions)
-    run(nvcc, "-ptx", "-w", "--expt-relaxed-constexpr", source, "-o", scratch / "theirs.ptx")
-    run(BIN / "minicuc", "-w", source, "-o", scratch / "ours.ptx")
+    flags = ["-ptx", "-w", "-arch=sm_80"]  # before which nvcc lacks some of bfloat16's
+    run(nvcc, *flags, "--expt-relaxed-constexpr", source, "-o", scratch / "theirs.ptx")
+    run(BIN / "minicuc", *flags, source, "-o", scratch / "ours.ptx")
     ours, theirs = (results(scratch / name, len(functions)) for name in ("ours.ptx", "theirs.ptx"))
 
     failures = 0
