@@ -42,8 +42,8 @@ def on_host(options: argparse.Namespace, seeds: list[int], folder: Path) -> Dige
     checks = ["-fsanitize=undefined,float-cast-overflow", "-fno-sanitize-recover=all"] if options.sanitize else []
     # Without -frounding-math, GCC 12 turns 0.0 - i into -(double)i, which is -0.0 where the true result is +0.0.
     exact = ["-ffp-contract=off", "-frounding-math", "-fsigned-char"]
-    call(os.environ.get("CXX", "c++"), "-std=c++17", "-w", *exact, *checks, "-I", HERE, folder / "host.cpp",
-         "-o", folder / "host")
+    call(os.environ.get("CXX", "c++"), "-std=c++17", "-w", *exact, *checks, *options.macros, "-I", HERE,
+         folder / "host.cpp", "-o", folder / "host")
     return digests(call(folder / "host"))
 
 
@@ -52,10 +52,11 @@ def build(options: argparse.Namespace, seeds: list[int], folder: Path) -> dict[s
     folder.mkdir(exist_ok=True)
     source = folder / "kernels.mcu"
     source.write_text(kernels.source(seeds))
+    flags = ["-w", "--fmad=false", *options.macros]
     for level in options.levels:
-        call(options.minicuc, source, f"-{level}", "-w", "--fmad=false", "-o", folder / f"{level}.ptx")
+        call(options.minicuc, source, f"-{level}", *flags, "-o", folder / f"{level}.ptx")
     if options.nvcc:
-        call("nvcc", "-x", "cu", "-ptx", "-w", "--fmad=false", source, "-o", folder / "nvcc.ptx")
+        call("nvcc", "-x", "cu", "-ptx", *flags, source, "-o", folder / "nvcc.ptx")
     results = {f"{name} on cpu": digests(call(options.runner, "cpu", folder / f"{name}.ptx")) for name in options.builds}
     return results | {"host": on_host(options, seeds, folder)}
 
@@ -101,6 +102,8 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     options.minicuc = options.bin / "minicuc"
     options.builds = options.levels + ["nvcc"] * options.nvcc
+    # nvcc 13.0 itself gets some of the loops of edges.py wrong, and makes them endless.
+    options.macros = ["-DWITHOUT_EDGES"] * options.nvcc
     return options
 
 

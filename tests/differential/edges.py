@@ -102,9 +102,11 @@ def edge_loop(rng: random.Random) -> str:
         f"if (steps) do {{ {body} {advance}; }} while ({goes_on});",
     ])
     return "\n".join([
+        "#ifndef WITHOUT_EDGES",
         f"{{ unsigned long long steps = {unknown[2]} & {course.turns}; int turn = 0, factor = steps ? 1 : 0x7fffffff;",
         f"{kind} step = {step}, last = {course.edge % (1 << 64)}ull {back} {gap}, bound = {bound};",
         f"{kind} first = last {back} steps * step, skipped = last {back} ({unknown[3]} & 7ull) * step, i = first;",
         loop,
         "second = second * 31 + turn; }" if rng.random() < 0.7 else "second = second * 31 + (unsigned)i; }",
+        "#endif",
     ])

@@ -8,6 +8,7 @@
 #include "tests/differential/launch.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { LARGEST_PTX = 64 << 20, SKIPPED = 77 };
 
@@ -43,6 +44,9 @@ static void print_output(void *user, const char *text, size_t length) {
 static int run_files(MinicuContext *context, int argc, char **argv) {
     MinicuDevice *device;
     if (argc < 2 || minicu_set_option(context, "device", argv[1]) || minicu_set_option(context, "threads", "1"))
+        return EXIT_ENVIRONMENT;
+    // A loop that was compiled wrongly may never end.
+    if (strcmp(argv[1], "cpu") == 0 && minicu_set_option(context, "max-steps", "1000000000"))
         return EXIT_ENVIRONMENT;
     if (minicu_device_open(context, MINICU_DEVICE_AUTO, 0, &device))
         return SKIPPED;
