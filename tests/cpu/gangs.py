@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -153,7 +154,9 @@ def outcome(folder, launch, *flags, **variables):
     done = subprocess.run([*launch, *flags, f"--save=out={files[0]}", f"--save=total={files[1]}",
                            f"--json={folder / 'report.json'}"], capture_output=True, check=False,
                           env=os.environ | variables)
-    report = json.loads((folder / "report.json").read_text())
+    report = json.loads(re.sub("0x[0-9a-f]+", "ADDRESS", (folder / "report.json").read_text()))
+    for line in report.get("profile") or []:  # of equally bad requests, advice describes the one that came first
+        line["advice"] = [advice["topic"] for advice in line.get("advice", [])]
     printed = [line for line in done.stdout.splitlines() if line.replace(b" ", b"").isdigit()]
     return (done.returncode, printed, report["findings"], [file.read_bytes() for file in files]), report
 
@@ -192,9 +195,12 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "in.bin").write_bytes(random.Random(0).randbytes(INPUT_BYTES))
-        (folder / "k.mcu").write_text("".join(Writer(seed, options.convoys).kernel(seed) for seed in seeds))
-        subprocess.run([BIN / "minicuc", "-w", options.level, folder / "k.mcu", "-o", folder / "k.ptx"], check=True)
-        failures = [f"seed {seed}: {fault}" for seed in seeds if (fault := check(folder, seed, options.convoys))]
+        failures = []
+        for seed in seeds:
+            (folder / "k.mcu").write_text(Writer(seed, options.convoys).kernel(seed))
+            subprocess.run([BIN / "minicuc", "-w", options.level, folder / "k.mcu", "-o", folder / "k.ptx"], check=True)
+            if fault := check(folder, seed, options.convoys):
+                failures.append(f"seed {seed}: {fault}")
     sys.exit("\n".join(failures) or None)
 
 
