@@ -5,4 +5,4 @@
 struct Shape { virtual void draw(int) = 0; };
 struct Square : Shape { void draw(long) {} };
 
-__global__ void k(bool *out) { *out = std::is_abstract<Square>::value; } // expect-error: whose base has a pure virtual host function
+__global__ void k(bool *out) { *out = std::is_abstract<Square>::value; } // expect-error: pure virtual host function, is not supported
