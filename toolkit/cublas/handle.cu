@@ -98,7 +98,14 @@ static StatusText text_of(cublasStatus_t status) {
 using namespace __cublas;
 
 cublasStatus_t cublasCreate(cublasHandle_t *handle) { return create(handle); }
-cublasStatus_t cublasDestroy(cublasHandle_t handle) { return destroy(handle); }
+
+// cuBLAS's manual promises this wait, and programs read their results after it.
+cublasStatus_t cublasDestroy(cublasHandle_t handle) {
+    if (handle)
+        cudaDeviceSynchronize();
+    return destroy(handle);
+}
+
 cublasStatus_t cublasLtCreate(cublasLtHandle_t *handle) { return create(handle); }
 cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) { return destroy(handle); }
 

@@ -225,13 +225,34 @@ cublasStatus_t cublasGemmStridedBatchedEx(cublasHandle_t handle, cublasOperation
 /* Some programs use the names that NVIDIA's library exports. */
 #define cublasCreate_v2 cublasCreate
 #define cublasDestroy_v2 cublasDestroy
+#define cublasGetVersion_v2 cublasGetVersion
 #define cublasSetStream_v2 cublasSetStream
+#define cublasGetStream_v2 cublasGetStream
+#define cublasSetPointerMode_v2 cublasSetPointerMode
+#define cublasGetPointerMode_v2 cublasGetPointerMode
+#define cublasSetWorkspace_v2 cublasSetWorkspace
 #define cublasSaxpy_v2 cublasSaxpy
 #define cublasDaxpy_v2 cublasDaxpy
+#define cublasSscal_v2 cublasSscal
+#define cublasDscal_v2 cublasDscal
+#define cublasScopy_v2 cublasScopy
+#define cublasDcopy_v2 cublasDcopy
+#define cublasSswap_v2 cublasSswap
+#define cublasDswap_v2 cublasDswap
 #define cublasSdot_v2 cublasSdot
 #define cublasDdot_v2 cublasDdot
+#define cublasSnrm2_v2 cublasSnrm2
+#define cublasDnrm2_v2 cublasDnrm2
+#define cublasSasum_v2 cublasSasum
+#define cublasDasum_v2 cublasDasum
+#define cublasIsamax_v2 cublasIsamax
+#define cublasIdamax_v2 cublasIdamax
+#define cublasIsamin_v2 cublasIsamin
+#define cublasIdamin_v2 cublasIdamin
 #define cublasSgemv_v2 cublasSgemv
 #define cublasDgemv_v2 cublasDgemv
+#define cublasSger_v2 cublasSger
+#define cublasDger_v2 cublasDger
 #define cublasSgemm_v2 cublasSgemm
 #define cublasDgemm_v2 cublasDgemm
 
