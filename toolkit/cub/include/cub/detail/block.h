@@ -101,7 +101,16 @@ template <class T, int X, BlockScanAlgorithm = BLOCK_SCAN_RAKING, int Y = 1, int
     template <class In, class Items, class Op> __device__ void InclusiveScan(In &&input, Items &output, Op op) {
         InclusiveScan(input, output, op, *detail::Slot<T>());
     }
-    template <class In, class Items, class Op, class Callback, class = detail::if_callback<Callback, T>>
+    template <int N, class Op>
+    __device__ void InclusiveScan(T (&inputs)[N], T (&outputs)[N], T initial, Op op, T &total) {
+        InclusiveScan(inputs, outputs, op, total);
+        prepend(initial, outputs, op, false);
+    }
+    template <int N, class Op> __device__ void InclusiveScan(T (&inputs)[N], T (&outputs)[N], T initial, Op op) {
+        InclusiveScan(inputs, outputs, initial, op, *detail::Slot<T>());
+    }
+    template <class In, class Items, class Op, class Callback, class = detail::if_callback<Callback, T>,
+              class = typename std::enable_if<!std::is_convertible<Op, T>::value>::type>
     __device__ void InclusiveScan(In &&input, Items &output, Op op, Callback &callback) {
         detail::Slot<T> total;
         InclusiveScan(input, output, op, *total);

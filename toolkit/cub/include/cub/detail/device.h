@@ -8,8 +8,25 @@
 #include <iterator>
 #include <limits>
 
+#ifndef __CUDA_ARCH__
+struct __half;
+struct __nv_bfloat16;
+#endif
+
 namespace cub {
 namespace detail {
+
+// Where a minimum and a maximum start from. The standard library knows no floats of 16 bits, and would say 0.
+template <class T> struct limits : std::numeric_limits<T> {};
+#ifndef __CUDA_ARCH__
+template <class T, bool IS_HALF> struct small_float_limits {
+    static constexpr float LARGEST = IS_HALF ? 0x1.ffcp15f : 0x1.fep127f;
+    static T max() { return T(LARGEST); }
+    static T lowest() { return T(-LARGEST); }
+};
+template <> struct limits<__half> : small_float_limits<__half, true> {};
+template <> struct limits<__nv_bfloat16> : small_float_limits<__nv_bfloat16, false> {};
+#endif
 
 template <class Iterator> using item_of = typename std::iterator_traits<Iterator>::value_type;
 
@@ -66,24 +83,24 @@ struct DeviceReduce {
     }
     template <class In, class Out>
     static cudaError_t Min(void *temporary, size_t &bytes, In in, Out out, size_t count, cudaStream_t stream = 0) {
-        auto largest = std::numeric_limits<detail::item_of<In>>::max();
+        auto largest = detail::limits<detail::item_of<In>>::max();
         return Reduce(temporary, bytes, in, out, count, cub::Min(), largest, stream);
     }
     template <class In, class Out>
     static cudaError_t Max(void *temporary, size_t &bytes, In in, Out out, size_t count, cudaStream_t stream = 0) {
-        auto lowest = std::numeric_limits<detail::item_of<In>>::lowest();
+        auto lowest = detail::limits<detail::item_of<In>>::lowest();
         return Reduce(temporary, bytes, in, out, count, cub::Max(), lowest, stream);
     }
 
     // The output is a KeyValuePair of the index and the value; or each of those has an output of its own.
     template <class In, class Out>
     static cudaError_t ArgMin(void *temporary, size_t &bytes, In in, Out out, size_t count, cudaStream_t stream = 0) {
-        auto largest = std::numeric_limits<detail::item_of<In>>::max();
+        auto largest = detail::limits<detail::item_of<In>>::max();
         return find(temporary, bytes, in, out, count, cub::ArgMin(), largest, stream);
     }
     template <class In, class Out>
     static cudaError_t ArgMax(void *temporary, size_t &bytes, In in, Out out, size_t count, cudaStream_t stream = 0) {
-        auto lowest = std::numeric_limits<detail::item_of<In>>::lowest();
+        auto lowest = detail::limits<detail::item_of<In>>::lowest();
         return find(temporary, bytes, in, out, count, cub::ArgMax(), lowest, stream);
     }
     template <class In, class ValueOut, class IndexOut, class = detail::item_of<IndexOut>>
@@ -114,13 +131,13 @@ struct DeviceReduce {
 };
 
 struct DeviceScan {
-    template <class In, class Out, class Op>
+    template <class In, class Out, class Op, class = detail::item_of<Out>>
     static cudaError_t InclusiveScan(void *temporary, size_t &bytes, In in, Out out, Op op, size_t count,
                                      cudaStream_t stream = 0) {
         using T = typename detail::accumulator<Op, detail::item_of<In>, detail::item_of<In>>::type;
         return run<T>(temporary, bytes, in, out, op, NullType(), count, stream);
     }
-    template <class In, class Out, class Op, class Initial>
+    template <class In, class Out, class Op, class Initial, class = detail::item_of<Out>>
     static cudaError_t ExclusiveScan(void *temporary, size_t &bytes, In in, Out out, Op op, Initial initial,
                                      size_t count, cudaStream_t stream = 0) {
         using T = typename detail::accumulator<Op, Initial, detail::item_of<In>>::type;
@@ -138,6 +155,16 @@ struct DeviceScan {
     }
 
     // In place.
+    template <class Data, class Op>
+    static cudaError_t InclusiveScan(void *temporary, size_t &bytes, Data data, Op op, size_t count,
+                                     cudaStream_t stream = 0) {
+        return InclusiveScan(temporary, bytes, data, data, op, count, stream);
+    }
+    template <class Data, class Op, class Initial>
+    static cudaError_t ExclusiveScan(void *temporary, size_t &bytes, Data data, Op op, Initial initial, size_t count,
+                                     cudaStream_t stream = 0) {
+        return ExclusiveScan(temporary, bytes, data, data, op, initial, count, stream);
+    }
     template <class Data>
     static cudaError_t InclusiveSum(void *temporary, size_t &bytes, Data data, size_t count, cudaStream_t stream = 0) {
         return InclusiveSum(temporary, bytes, data, data, count, stream);

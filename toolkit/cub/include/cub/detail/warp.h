@@ -64,6 +64,18 @@ template <class T, int LANES = detail::WARP> class WarpReduce {
     __device__ T Sum(T input, int valid_items = LANES) { return Reduce(input, cub::Sum(), valid_items); }
     __device__ T Min(T input, int valid_items = LANES) { return Reduce(input, cub::Min(), valid_items); }
     __device__ T Max(T input, int valid_items = LANES) { return Reduce(input, cub::Max(), valid_items); }
+
+    // Left out, these would look like the user's mistake.
+#define MINICU_REFUSE(name)                                                                                            \
+    template <class Flag, class... Op> __device__ T name(T input, Flag, Op...) {                                       \
+        static_assert(sizeof(Flag) == 0, "a segmented reduction is not supported");                                    \
+        return input;                                                                                                  \
+    }
+    MINICU_REFUSE(HeadSegmentedSum)
+    MINICU_REFUSE(TailSegmentedSum)
+    MINICU_REFUSE(HeadSegmentedReduce)
+    MINICU_REFUSE(TailSegmentedReduce)
+#undef MINICU_REFUSE
 };
 
 template <class T, int LANES = detail::WARP> class WarpScan {
@@ -83,6 +95,14 @@ template <class T, int LANES = detail::WARP> class WarpScan {
         total = Broadcast(output, LANES - 1);
     }
 
+    template <class Op> __device__ void InclusiveScan(T input, T &output, T initial, Op op, T &total) {
+        InclusiveScan(input, output, op, total);
+        output = op(initial, output);
+    }
+    template <class Op> __device__ void InclusiveScan(T input, T &output, T initial, Op op) {
+        InclusiveScan(input, output, initial, op, input);
+    }
+
     // With no initial value, the first lane's output means nothing.
     template <class Op> __device__ void ExclusiveScan(T input, T &output, Op op, T &total) {
         InclusiveScan(input, input, op, total);
@@ -97,6 +117,16 @@ template <class T, int LANES = detail::WARP> class WarpScan {
     }
     template <class Op> __device__ void ExclusiveScan(T input, T &output, T initial, Op op) {
         ExclusiveScan(input, output, initial, op, input);
+    }
+
+    template <class Op> __device__ void Scan(T input, T &inclusive, T &exclusive, Op op) {
+        InclusiveScan(input, inclusive, op);
+        exclusive = team.value_of(team.rank - 1, inclusive);
+    }
+    template <class Op> __device__ void Scan(T input, T &inclusive, T &exclusive, T initial, Op op) {
+        InclusiveScan(input, inclusive, initial, op);
+        T before = team.value_of(team.rank - 1, inclusive);
+        exclusive = team.rank == 0 ? initial : before;
     }
 
     __device__ void InclusiveSum(T input, T &output) { InclusiveScan(input, output, cub::Sum()); }
