@@ -49,13 +49,22 @@ MINICU_ANYWHERE It compact_in_place(execution_policy<W> policy, It first, size_t
     return detail::compact(policy, old.items, count, is_kept.items, first);
 }
 
+// For an output that the user has chosen.
+template <class W, class In, class Keeps, class Out>
+MINICU_ANYWHERE Out compact_anywhere(execution_policy<W> policy, In in, size_t count, Keeps keeps, Out out) {
+    if constexpr (may_be_in_place<W, In, Out>)
+        if (detail::is_in_place(in, out))
+            return detail::compact_in_place(policy, out, count, keeps);
+    return detail::compact(policy, in, count, keeps, out);
+}
+
 } // namespace detail
 
 // A `stencil` is tested in place of the items.
 
 template <class W, class In, class Stencil, class Out, class Test>
 MINICU_ANYWHERE Out copy_if(execution_policy<W> policy, In first, In last, Stencil stencil, Out out, Test test) {
-    return detail::compact(policy, first, last - first, detail::map(test, stencil), out);
+    return detail::compact_anywhere(policy, first, last - first, detail::map(test, stencil), out);
 }
 template <class W, class In, class Out, class Test>
 MINICU_ANYWHERE Out copy_if(execution_policy<W> policy, In first, In last, Out out, Test test) {
@@ -88,12 +97,21 @@ MINICU_ANYWHERE It remove(execution_policy<W> policy, It first, It last, T value
     return thrust::remove_if(policy, first, last, detail::equals<T>{value});
 }
 
+template <class W, class It, class Stencil, class Test>
+MINICU_ANYWHERE It stable_partition(execution_policy<W> policy, It first, It last, Stencil stencil, Test test) {
+    detail::snapshot<bool, W> passes(policy, detail::map(test, stencil), last - first);
+    detail::snapshot<detail::value_of<It>, W> old(policy, first, last - first);
+    It middle = detail::compact(policy, old.items, old.count, passes.items, first);
+    detail::compact(policy, old.items, old.count, detail::map(logical_not<bool>(), passes.items), middle);
+    return middle;
+}
 template <class W, class It, class Test>
 MINICU_ANYWHERE It stable_partition(execution_policy<W> policy, It first, It last, Test test) {
-    detail::snapshot<detail::value_of<It>, W> old(policy, first, last - first);
-    It middle = thrust::copy_if(policy, old.items, old.items + old.count, first, test);
-    thrust::remove_copy_if(policy, old.items, old.items + old.count, middle, test);
-    return middle;
+    return thrust::stable_partition(policy, first, last, first, test);
+}
+template <class W, class It, class Stencil, class Test>
+MINICU_ANYWHERE It partition(execution_policy<W> policy, It first, It last, Stencil stencil, Test test) {
+    return thrust::stable_partition(policy, first, last, stencil, test);
 }
 template <class W, class It, class Test>
 MINICU_ANYWHERE It partition(execution_policy<W> policy, It first, It last, Test test) {
@@ -104,27 +122,30 @@ MINICU_ANYWHERE It partition(execution_policy<W> policy, It first, It last, Test
 
 template <class W, class In, class Out, class Equal = equal_to<>>
 MINICU_ANYWHERE Out unique_copy(execution_policy<W> policy, In first, In last, Out out, Equal equal = Equal()) {
-    return detail::compact(policy, first, last - first, detail::run_starts<In, Equal>{first, equal}, out);
+    return detail::compact_anywhere(policy, first, last - first, detail::run_starts_for<W, In, Equal>{first, equal},
+                                    out);
 }
 template <class W, class It, class Equal = equal_to<>>
 MINICU_ANYWHERE It unique(execution_policy<W> policy, It first, It last, Equal equal = Equal()) {
-    return detail::compact_in_place(policy, first, last - first, detail::run_starts<It, Equal>{first, equal});
+    return detail::compact_in_place(policy, first, last - first, detail::run_starts_for<W, It, Equal>{first, equal});
 }
 
 template <class W, class Keys, class Values, class KeysOut, class ValuesOut, class Equal = equal_to<>>
 MINICU_ANYWHERE pair<KeysOut, ValuesOut> unique_by_key_copy(execution_policy<W> policy, Keys first, Keys last,
                                                             Values values, KeysOut keys_out, ValuesOut values_out,
                                                             Equal equal = Equal()) {
-    detail::run_starts<Keys, Equal> starts = {first, equal};
-    return {detail::compact(policy, first, last - first, starts, keys_out),
-            detail::compact(policy, values, last - first, starts, values_out)};
+    detail::run_starts_for<W, Keys, Equal> starts = {first, equal};
+    ValuesOut values_end = detail::compact_anywhere(policy, values, last - first, starts, values_out);
+    KeysOut keys_end = detail::compact_anywhere(policy, first, last - first, starts, keys_out);
+    return {keys_end, values_end};
 }
 template <class W, class Keys, class Values, class Equal = equal_to<>>
 MINICU_ANYWHERE pair<Keys, Values> unique_by_key(execution_policy<W> policy, Keys first, Keys last, Values values,
                                                  Equal equal = Equal()) {
     auto both = thrust::make_zip_iterator(first, values);
     size_t kept =
-        detail::compact_in_place(policy, both, last - first, detail::run_starts<Keys, Equal>{first, equal}) - both;
+        detail::compact_in_place(policy, both, last - first, detail::run_starts_for<W, Keys, Equal>{first, equal}) -
+        both;
     return {first + kept, values + kept};
 }
 

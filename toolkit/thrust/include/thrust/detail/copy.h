@@ -34,7 +34,7 @@ template <class T> struct boxed { // so that a vector of bools has them in a row
 
 // Only rows of one type can cross. Anything else is first made into one on its own side.
 template <class In, class Out> Out copy_to_device(In first, In last, Out out) {
-    using T = value_of<Out>;
+    using T = cub::detail::result_of<Out, In>;
     if constexpr (!is_row_of<In, T>::value) {
         std::vector<boxed<T>> row;
         for (; first != last; ++first)

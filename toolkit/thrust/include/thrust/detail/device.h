@@ -82,6 +82,23 @@ void scan(device_policy policy, In in, size_t count, Sink sink, Op op, Initial i
 
 #endif
 
+// Programs give `copy_if` and its kin their input for an output. Thrust's manual forbids that, but it works there. One
+// thread needs no care, as it never writes ahead of what it has read.
+template <class In, class Out, class T = typename contiguous<In>::type>
+constexpr bool are_like_rows = !std::is_void<T>::value && std::is_same<T, typename contiguous<Out>::type>::value;
+
+template <class W, class In, class Out>
+constexpr bool may_be_in_place = !is_one_thread<W> && (are_like_rows<In, Out> || std::is_same<In, Out>::value);
+
+template <class In, class Out> MINICU_ANYWHERE bool is_in_place(In in, Out out) {
+    if constexpr (are_like_rows<In, Out>)
+        return thrust::raw_pointer_cast(in) == thrust::raw_pointer_cast(out);
+    else if constexpr (std::is_same<In, Out>::value)
+        return in == out;
+    else
+        return false;
+}
+
 // A temporary copy of a range, for an algorithm whose output is its input.
 template <class T, class W> struct snapshot : storage<T, W> {
     execution_policy<W> policy;

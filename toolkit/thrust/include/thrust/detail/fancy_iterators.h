@@ -115,6 +115,8 @@ template <class It> struct reverse_iterator : detail::stepper<reverse_iterator<I
     using needed_memory = detail::memory_of_all<It>;
 
     MINICU_ANYWHERE explicit reverse_iterator(It it = It()) : detail::stepper<reverse_iterator, It, -1>(it) {}
+    template <class Other, class = detail::if_converts<Other, It>>
+    MINICU_ANYWHERE reverse_iterator(const reverse_iterator<Other> &other) : reverse_iterator(other.base()) {}
     MINICU_ANYWHERE reference operator[](ptrdiff_t i) const { return this->base()[-1 - i]; }
 };
 

@@ -8,6 +8,8 @@ namespace thrust {
 
 template <class T> MINICU_ANYWHERE T min(const T &a, const T &b) { return b < a ? b : a; }
 template <class T> MINICU_ANYWHERE T max(const T &a, const T &b) { return a < b ? b : a; }
+template <class T, class Less> MINICU_ANYWHERE T min(const T &a, const T &b, Less less) { return less(b, a) ? b : a; }
+template <class T, class Less> MINICU_ANYWHERE T max(const T &a, const T &b, Less less) { return less(a, b) ? b : a; }
 using std::swap;
 
 using __operators::logical_not;
@@ -74,6 +76,11 @@ template <class Op, class Left, class Right> struct binary_node {
     }
 };
 
+// The operators for which Thrust has no functor.
+MINICU_UNARY(complement, T, ~a)
+MINICU_BINARY(shift_left, T, a << b)
+MINICU_BINARY(shift_right, T, a >> b)
+
 // Marks a tree's root, so that the operators below apply to nothing else.
 template <class Node> struct actor {
     Node node;
@@ -82,6 +89,7 @@ template <class Node> struct actor {
     }
     MINICU_ANYWHERE actor<unary_node<negate<>, Node>> operator-() const { return {{node}}; }
     MINICU_ANYWHERE actor<unary_node<logical_not<>, Node>> operator!() const { return {{node}}; }
+    MINICU_ANYWHERE actor<unary_node<complement<>, Node>> operator~() const { return {{node}}; }
 };
 
 } // namespace detail
@@ -117,6 +125,17 @@ MINICU_UPDATE(add_to, +=)
 MINICU_UPDATE(subtract_from, -=)
 MINICU_UPDATE(multiply_by, *=)
 MINICU_UPDATE(divide_by, /=)
+MINICU_UPDATE(keep_remainder, %=)
+MINICU_UPDATE(and_with, &=)
+MINICU_UPDATE(or_with, |=)
+MINICU_UPDATE(xor_with, ^=)
+MINICU_UPDATE(shift_left_by, <<=)
+MINICU_UPDATE(shift_right_by, >>=)
+
+namespace detail {
+MINICU_NODES(shift_left<>, <<)
+MINICU_NODES(shift_right<>, >>)
+} // namespace detail
 
 #undef MINICU_NODES
 #undef MINICU_UPDATE

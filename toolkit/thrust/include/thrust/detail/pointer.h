@@ -92,6 +92,8 @@ template <class Derived, class T> class pointer_base : public stepper<Derived, T
     MINICU_ANYWHERE explicit operator bool() const { return get() != nullptr; }
     MINICU_ANYWHERE friend bool operator==(const Derived &p, decltype(nullptr)) { return !p; }
     MINICU_ANYWHERE friend bool operator!=(const Derived &p, decltype(nullptr)) { return bool(p); }
+    MINICU_ANYWHERE friend bool operator==(decltype(nullptr), const Derived &p) { return !p; }
+    MINICU_ANYWHERE friend bool operator!=(decltype(nullptr), const Derived &p) { return bool(p); }
 };
 
 template <class From, class To> using if_converts = typename std::enable_if<std::is_convertible<From, To>::value>::type;

@@ -36,11 +36,18 @@ namespace detail {
 template <class T> struct is_policy : std::false_type {};
 template <class Where> struct is_policy<execution_policy<Where>> : std::true_type {};
 
+template <class Where> constexpr bool is_one_thread = std::is_same<Where, in_this_thread>::value;
+
+template <class It, class = void> struct can_jump : std::false_type {};
+template <class It> struct can_jump<It, decltype((void)(std::declval<It>() + 1))> : std::true_type {};
+
 // An argument of the items' own type is a value, even if that is a pointer.
 template <class First, class... Rest> auto policy_for() {
     constexpr int memory = memory_of_all<
         First, typename std::conditional<std::is_same<Rest, value_of<First>>::value, NullType, Rest>::type...>::value;
     static_assert(memory != BOTH_MEMORIES, "of Thrust's algorithms, only 'copy' can mix host and device iterators");
+    static_assert(can_jump<First>::value || std::is_void<value_of<First>>::value,
+                  "an iterator without random access is not supported, except by 'thrust::copy'");
     return execution_policy<typename std::conditional<memory == HOST_MEMORY, in_this_thread, on_device>::type>();
 }
 

@@ -23,6 +23,8 @@ template <unsigned MULTIPLIER> class lehmer_engine {
     MINICU_ANYWHERE explicit lehmer_engine(unsigned value = default_seed) { seed(value); }
     MINICU_ANYWHERE void seed(unsigned value = default_seed) { state = value % MODULUS == 0 ? 1 : value % MODULUS; }
     MINICU_ANYWHERE unsigned operator()() { return state = multiply(state, MULTIPLIER); }
+    MINICU_ANYWHERE bool operator==(const lehmer_engine &other) const { return state == other.state; }
+    MINICU_ANYWHERE bool operator!=(const lehmer_engine &other) const { return state != other.state; }
 
     // By repeated squaring, so that each thread can quickly find its own place in one sequence.
     MINICU_ANYWHERE void discard(unsigned long long count) {
@@ -32,6 +34,20 @@ template <unsigned MULTIPLIER> class lehmer_engine {
     }
 };
 
+// What the uniform distributions share.
+template <class T> class interval {
+    T low, high;
+
+  public:
+    using result_type = T;
+    MINICU_ANYWHERE interval(T low, T high) : low(low), high(high) {}
+    MINICU_ANYWHERE T a() const { return low; }
+    MINICU_ANYWHERE T b() const { return high; }
+    MINICU_ANYWHERE T min() const { return low; }
+    MINICU_ANYWHERE T max() const { return high; }
+    MINICU_ANYWHERE void reset() {}
+};
+
 } // namespace detail
 
 using minstd_rand0 = detail::lehmer_engine<16807>;
@@ -39,38 +55,38 @@ using minstd_rand = detail::lehmer_engine<48271>;
 using default_random_engine = minstd_rand;
 
 // From `low` up to `high`, but not with it.
-template <class Real = double> class uniform_real_distribution {
-    Real low, high;
-
-  public:
-    using result_type = Real;
-    MINICU_ANYWHERE explicit uniform_real_distribution(Real low = 0, Real high = 1) : low(low), high(high) {}
+template <class Real = double> struct uniform_real_distribution : detail::interval<Real> {
+    MINICU_ANYWHERE explicit uniform_real_distribution(Real low = 0, Real high = 1)
+        : detail::interval<Real>(low, high) {}
 
     template <class Engine> MINICU_ANYWHERE Real operator()(Engine &engine) const {
         Real fraction = Real(engine() - Engine::min) / (Real(1) + Real(Engine::max - Engine::min));
-        return fraction * (high - low) + low;
+        return fraction * (this->b() - this->a()) + this->a();
     }
 };
 
 // From `low` to `high`, with both.
-template <class Integer = int> class uniform_int_distribution {
-    uniform_real_distribution<double> real;
-
-  public:
-    using result_type = Integer;
+template <class Integer = int> struct uniform_int_distribution : detail::interval<Integer> {
     MINICU_ANYWHERE explicit uniform_int_distribution(Integer low = 0,
                                                       Integer high = std::numeric_limits<Integer>::max())
-        : real(double(low), double(high) + 1) {}
-    template <class Engine> MINICU_ANYWHERE Integer operator()(Engine &engine) const { return Integer(real(engine)); }
+        : detail::interval<Integer>(low, high) {}
+
+    template <class Engine> MINICU_ANYWHERE Integer operator()(Engine &engine) const {
+        uniform_real_distribution<double> real(double(this->a()), double(this->b()) + 1);
+        return Integer(real(engine));
+    }
 };
 
 template <class Real = double> class normal_distribution {
-    Real mean, deviation;
+    Real middle, deviation;
 
   public:
     using result_type = Real;
     MINICU_ANYWHERE explicit normal_distribution(Real mean = 0, Real deviation = 1)
-        : mean(mean), deviation(deviation) {}
+        : middle(mean), deviation(deviation) {}
+    MINICU_ANYWHERE Real mean() const { return middle; }
+    MINICU_ANYWHERE Real stddev() const { return deviation; }
+    MINICU_ANYWHERE void reset() {}
 
     // The inverse of the cumulative distribution. The upper half mirrors the lower, where small values are exact.
     template <class Engine> MINICU_ANYWHERE Real operator()(Engine &engine) const {
@@ -79,7 +95,7 @@ template <class Real = double> class normal_distribution {
         unsigned drawn = engine() - Engine::min;
         bool is_upper = drawn > RANGE / 2;
         Real tail = (is_upper ? RANGE - drawn : drawn) * STEP + STEP / 2;
-        return mean + deviation * Real(is_upper ? M_SQRT2 : -M_SQRT2) * erfcinv(2 * tail);
+        return middle + deviation * Real(is_upper ? M_SQRT2 : -M_SQRT2) * erfcinv(2 * tail);
     }
 };
 

@@ -42,15 +42,25 @@ MINICU_ANYWHERE T reduce(execution_policy<W> policy, It first, It last, T initia
     return detail::reduce<detail::value_of<It>>(policy, first, last - first, initial, op);
 }
 
+// As in Thrust, one thread makes a T of each item, while the device keeps what `f` gives until the end.
 template <class W, class It, class F, class T, class Op>
 MINICU_ANYWHERE T transform_reduce(execution_policy<W> policy, It first, It last, F f, T initial, Op op) {
-    return detail::reduce<T>(policy, detail::map(f, first), last - first, initial, op);
+    auto items = detail::map(f, first);
+    if constexpr (detail::is_one_thread<W>)
+        return detail::reduce<T>(policy, detail::map(detail::convert_to<T>(), items), last - first, initial, op);
+    else
+        return detail::reduce<typename detail::mapped_value<T, F, It>::type>(policy, items, last - first, initial, op);
 }
 
 template <class W, class A, class B, class T, class Add = plus<T>, class Multiply = multiplies<T>>
 MINICU_ANYWHERE T inner_product(execution_policy<W> policy, A first, A last, B second, T initial, Add add = Add(),
                                 Multiply multiply = Multiply()) {
-    return detail::reduce<T>(policy, detail::map(multiply, first, second), last - first, initial, add);
+    auto items = detail::map(multiply, first, second);
+    using Product = typename detail::mapped_value<T, Multiply, A, B>::type;
+    if constexpr (detail::is_one_thread<W>)
+        return detail::reduce<T>(policy, detail::map(detail::convert_to<T>(), items), last - first, initial, add);
+    else
+        return detail::reduce<Product>(policy, items, last - first, initial, add);
 }
 
 // ---- Counting and finding ----

@@ -74,18 +74,45 @@ template <class Starts, class Keys, class KeysOut, class TotalsOut> struct store
     }
 };
 
-// What `f` gives, or if the host cannot know that, what the output takes.
-template <class F, class In, class Out> struct transformed_value {
-    using argument = typename raw_reference<reference_of<In>>::type;
-    using result = typename std::decay<decltype(std::declval<F &>()(std::declval<argument>()))>::type;
-    using type = typename std::conditional<std::is_void<result>::value, value_of<Out>, result>::type;
+template <class W, class Keys, class Values, class KeysOut, class TotalsOut, class Equal, class Op>
+MINICU_ANYWHERE pair<KeysOut, TotalsOut> reduce_runs(execution_policy<W> policy, Keys keys, Values values, size_t count,
+                                                     KeysOut keys_out, TotalsOut totals_out, Equal equal, Op op) {
+    if (count == 0)
+        return {keys_out, totals_out};
+    using Starts = run_starts_for<W, Keys, Equal>;
+    Starts starts = {keys, equal};
+    storage<size_t, W> run_count(policy, 1);
+    store_runs<Starts, Keys, KeysOut, TotalsOut> sink = {starts, keys, keys_out, totals_out, count, run_count.items};
+    detail::scan_runs<value_of<Values>>(policy, starts, values, count, sink, op);
+    size_t runs = detail::evaluate<size_t>(policy, run_count.items);
+    return {keys_out + runs, totals_out + runs};
+}
+
+// An inclusive scan that starts from a value is an exclusive one, whose results then take in their own items.
+template <class Out, class Op> struct store_with_item {
+    Out out;
+    Op op;
+    template <class T> MINICU_ANYWHERE void operator()(size_t i, const T &item, const T &before) {
+        out[i] = static_cast<T>(op(before, item));
+    }
 };
+
+template <class Item, class W, class In, class Out, class Initial, class Op>
+MINICU_ANYWHERE Out scan_from(execution_policy<W> policy, In in, size_t count, Out out, Initial initial, Op op) {
+    using T = typename cub::detail::accumulator<Op, Initial, Item>::type;
+    detail::scan<T>(policy, in, count, store_with_item<Out, Op>{out, op}, op, T(initial));
+    return out + count;
+}
 
 } // namespace detail
 
 template <class W, class In, class Out, class Op = plus<>>
 MINICU_ANYWHERE Out inclusive_scan(execution_policy<W> policy, In first, In last, Out out, Op op = Op()) {
     return detail::scan_into<detail::value_of<In>>(policy, first, last - first, out, op, detail::NullType());
+}
+template <class W, class In, class Out, class T, class Op>
+MINICU_ANYWHERE Out inclusive_scan(execution_policy<W> policy, In first, In last, Out out, T initial, Op op) {
+    return detail::scan_from<detail::value_of<In>>(policy, first, last - first, out, initial, op);
 }
 
 template <class W, class In, class Out, class T = detail::value_of<In>, class Op = plus<>>
@@ -96,8 +123,14 @@ MINICU_ANYWHERE Out exclusive_scan(execution_policy<W> policy, In first, In last
 
 template <class W, class In, class Out, class F, class Op>
 MINICU_ANYWHERE Out transform_inclusive_scan(execution_policy<W> policy, In first, In last, Out out, F f, Op op) {
-    using T = typename detail::transformed_value<F, In, Out>::type;
+    using T = typename detail::mapped_value<detail::value_of<Out>, F, In>::type;
     return detail::scan_into<T>(policy, detail::map(f, first), last - first, out, op, detail::NullType());
+}
+template <class W, class In, class Out, class F, class T, class Op>
+MINICU_ANYWHERE Out transform_inclusive_scan(execution_policy<W> policy, In first, In last, Out out, F f, T initial,
+                                             Op op) {
+    using Item = typename detail::mapped_value<T, F, In>::type;
+    return detail::scan_from<Item>(policy, detail::map(f, first), last - first, out, initial, op);
 }
 
 template <class W, class In, class Out, class F, class T, class Op>
@@ -133,16 +166,15 @@ MINICU_ANYWHERE pair<KeysOut, TotalsOut> reduce_by_key(execution_policy<W> polic
                                                        KeysOut keys_out, TotalsOut totals_out, Equal equal = Equal(),
                                                        Op op = Op()) {
     size_t count = last - first;
-    if (count == 0)
-        return {keys_out, totals_out};
-    using Starts = detail::run_starts<Keys, Equal>;
-    Starts starts = {first, equal};
-    detail::storage<size_t, W> run_count(policy, 1);
-    detail::store_runs<Starts, Keys, KeysOut, TotalsOut> sink = {starts,     first, keys_out,
-                                                                 totals_out, count, run_count.items};
-    detail::scan_runs<detail::value_of<Values>>(policy, starts, values, count, sink, op);
-    size_t runs = detail::evaluate<size_t>(policy, run_count.items);
-    return {keys_out + runs, totals_out + runs};
+    if constexpr (detail::may_be_in_place<W, Keys, KeysOut> || detail::may_be_in_place<W, Values, TotalsOut>) {
+        if (detail::is_in_place(first, keys_out) || detail::is_in_place(values, totals_out)) {
+            detail::snapshot<detail::value_of<Keys>, W> old_keys(policy, first, count);
+            detail::snapshot<detail::value_of<Values>, W> old_values(policy, values, count);
+            return detail::reduce_runs(policy, old_keys.items, old_values.items, count, keys_out, totals_out, equal,
+                                       op);
+        }
+    }
+    return detail::reduce_runs(policy, first, values, count, keys_out, totals_out, equal, op);
 }
 
 MINICU_DEDUCE_POLICY(inclusive_scan)

@@ -69,7 +69,7 @@ template <class T, class Less> struct merge_chunk {
 template <class W, class It, class Less>
 MINICU_ANYWHERE void merge_sort(execution_policy<W> policy, It first, size_t count, Less less) {
     using T = value_of<It>;
-    if constexpr (std::is_same<W, in_this_thread>::value) // which spares a kernel's threads the heap
+    if constexpr (is_one_thread<W>) // which spares a kernel's threads the heap
         if (count <= 64)
             return detail::insertion_sort(first, count, less);
 

@@ -100,6 +100,11 @@ MINICU_ANYWHERE Out transform_if(execution_policy<W> policy, In first, In last, 
                                  Test test) {
     return detail::write_if(policy, detail::map(f, first), last - first, out, detail::map(test, stencil));
 }
+template <class W, class In, class Second, class Stencil, class Out, class F, class Test>
+MINICU_ANYWHERE Out transform_if(execution_policy<W> policy, In first, In last, Second second, Stencil stencil, Out out,
+                                 F f, Test test) {
+    return detail::write_if(policy, detail::map(f, first, second), last - first, out, detail::map(test, stencil));
+}
 template <class W, class In, class Out, class F, class Test>
 MINICU_ANYWHERE Out transform_if(execution_policy<W> policy, In first, In last, Out out, F f, Test test) {
     return thrust::transform_if(policy, first, last, first, out, f, test);

@@ -72,6 +72,10 @@ template <class... Types> class tuple : public detail::elements<std::index_seque
     template <class... Others, class = detail::if_all_convert<detail::list<const Others &...>, detail::list<Types...>>>
     MINICU_ANYWHERE tuple(const tuple<Others...> &other) : base(std::false_type(), other) {}
 
+    template <class A, class B,
+              class = detail::if_all_convert<detail::list<const A &, const B &>, detail::list<Types...>>>
+    MINICU_ANYWHERE tuple(const pair<A, B> &other) : base(std::true_type(), other.first, other.second) {}
+
     template <class... Others> MINICU_ANYWHERE tuple &operator=(const tuple<Others...> &other) {
         static_assert(sizeof...(Others) == sizeof...(Types), "the tuples differ in length");
         this->assign(other);

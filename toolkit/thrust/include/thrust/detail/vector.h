@@ -105,6 +105,7 @@ template <class T, template <class> class Pointer> class vector_base {
 
     size_t size() const { return length; }
     size_t capacity() const { return room; }
+    size_t max_size() const { return size_t(-1) / sizeof(T); }
     bool empty() const { return length == 0; }
 
     pointer data() { return pointer(items); }
@@ -119,6 +120,8 @@ template <class T, template <class> class Pointer> class vector_base {
     reverse_iterator rend() { return reverse_iterator(begin()); }
     const_reverse_iterator rbegin() const { return const_reverse_iterator(end()); }
     const_reverse_iterator rend() const { return const_reverse_iterator(begin()); }
+    const_reverse_iterator crbegin() const { return rbegin(); }
+    const_reverse_iterator crend() const { return rend(); }
 
     reference operator[](subscript i) { return begin()[i.value]; }
     const_reference operator[](subscript i) const { return begin()[i.value]; }
@@ -201,7 +204,7 @@ template <class T, template <class> class Pointer> class vector_base {
     size_t length = 0, room = 0;
 
     void move_to_room_for(size_t count) {
-        if (count > size_t(-1) / sizeof(T))
+        if (count > max_size())
             throw std::length_error("the vector would be too long");
         vector_base moved;
         moved.items = static_cast<T *>(allocate(count * sizeof(T), std::is_same<pointer, universal_ptr<T>>::value));
@@ -300,6 +303,53 @@ template <class T, class Allocator = std::allocator<T>> class host_vector : publ
 };
 
 #undef MINICU_CALLER
+
+namespace detail {
+struct flag {
+    bool value;
+    flag(bool value = false) : value(value) {}
+    operator bool() const { return value; }
+};
+} // namespace detail
+
+// A std::vector<bool> packs its items into bits. Thrust's is an array like any other, which cudaMemcpy can take.
+template <> class host_vector<bool> : public host_vector<detail::flag> {
+    using flags = host_vector<detail::flag>;
+    flags::const_iterator flag_at(const bool *place) const { return flags::begin() + (place - data()); }
+    bool *item_at(flags::iterator place) { return data() + (place - flags::begin()); }
+
+  public:
+    using value_type = bool;
+    using reference = bool &;
+    using const_reference = const bool &;
+    using pointer = bool *;
+    using const_pointer = const bool *;
+    using iterator = bool *;
+    using const_iterator = const bool *;
+    using flags::flags;
+
+    bool *data() { return reinterpret_cast<bool *>(flags::data()); }
+    const bool *data() const { return reinterpret_cast<const bool *>(flags::data()); }
+    bool *begin() { return data(); }
+    bool *end() { return data() + size(); }
+    const bool *begin() const { return data(); }
+    const bool *end() const { return data() + size(); }
+    const bool *cbegin() const { return begin(); }
+    const bool *cend() const { return end(); }
+
+    bool &operator[](size_t i) { return data()[i]; }
+    const bool &operator[](size_t i) const { return data()[i]; }
+    bool &front() { return *begin(); }
+    const bool &front() const { return *begin(); }
+    bool &back() { return end()[-1]; }
+    const bool &back() const { return end()[-1]; }
+
+    template <class... What> bool *insert(const bool *place, What... what) {
+        return item_at(flags::insert(flag_at(place), what...));
+    }
+    bool *erase(const bool *first, const bool *last) { return item_at(flags::erase(flag_at(first), flag_at(last))); }
+    bool *erase(const bool *place) { return erase(place, place + 1); }
+};
 
 namespace detail {
 
