@@ -55,14 +55,14 @@ static const Token *find_in_libraries(const HostUnit *unit, const char *name) {
     return NULL;
 }
 
-/* Whether `token` is the `name` of `library::name`. */
+/* Whether `token` is the `name` of `library::name`, or of `library::inner::name`. */
 static bool follows_library_namespace(const HostUnit *unit, const Token *token) {
     if (token[-1].kind != TOKEN_SCOPE || token[-2].kind != TOKEN_NAME)
         return false;
     const Token *opened = find_in_libraries(unit, token[-2].text);
     if (opened && opened[-1].kind == TOKEN_NAMESPACE)
         return true;
-    return strcmp(token[-2].text, "std") == 0 && follows_library_namespace(unit, token - 2); // as in cuda::std::name
+    return follows_library_namespace(unit, token - 2);
 }
 
 /* `token` with the names that qualify it. A namespace that minicu has in part says little, so then all of `a::b::c`. */
@@ -79,8 +79,17 @@ static const char *spell_qualified(const HostUnit *unit, const Token *token) {
 /* Whether `message` says that a library's namespace lacks `token`. */
 static bool is_absent_member(const HostUnit *unit, const Token *token, const char *message) {
     const char *verb = strstr(message, " is not a member of ");
+    if (!verb)
+        verb = strstr(message, " in namespace ");
     return verb && follows_library_namespace(unit, token) &&
            mentions(arena_strndup(unit->arena, message, (size_t)(verb - message)), token->text);
+}
+
+/* Of `struct mine : library::name<int>`, GCC says only that it expected a template's name, or a class's. */
+static bool is_absent_base(const HostUnit *unit, const Token *token, const char *message) {
+    bool wants_base = strstr(message, "expected template-name") || strstr(message, "expected class-name");
+    return wants_base && unit_notes(unit, token)->place.file->origin != ORIGIN_LIBRARY &&
+           follows_library_namespace(unit, token);
 }
 
 /* NULL unless the token is a name of CUDA's that minicu lacks. */
@@ -107,7 +116,9 @@ static bool blame_for_error(Rewrite *r, const char *error) {
     const HostUnit *unit = r->unit;
     const char *message = strstr(error, "error: ");
     for (const Token *token = unit->tokens.begin; token < unit->tokens.end; token++) {
-        if (token->kind != TOKEN_NAME || unit_notes(unit, token)->is_removed || !mentions(message, token->text))
+        if (token->kind != TOKEN_NAME || unit_notes(unit, token)->is_removed)
+            continue;
+        if (!mentions(message, token->text) && !is_absent_base(unit, token, message))
             continue;
         const HostPlace *place = rewrite_place(r, token);
         if (!strstr(error, arena_printf(unit->arena, "%s:%u:", place->file->path, place->line)))
