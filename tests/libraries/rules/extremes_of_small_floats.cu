@@ -1,5 +1,8 @@
-// A minimum or a maximum of 16-bit floats starts from their own limits, and not from 0. The results are derived by
-// hand. program: --check expect-stdout: 2 -2 65504 expect-stdout: 2 -2 3.38953e+38
+// A minimum or a maximum of 16-bit floats starts from their own limits, and not from 0.
+// The results are derived by hand.
+// program: --check
+// expect-stdout: 2 -2 65504
+// expect-stdout: 2 -2 3.38953e+38
 #include <cub/cub.cuh>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
