@@ -12,9 +12,14 @@ typedef uint64_t nvtxRangeId_t;
 typedef struct nvtxDomainRegistration_st *nvtxDomainHandle_t;
 typedef struct nvtxStringRegistration_st *nvtxStringHandle_t;
 
-enum { NVTX_COLOR_UNKNOWN, NVTX_COLOR_ARGB };
-enum { NVTX_MESSAGE_UNKNOWN, NVTX_MESSAGE_TYPE_ASCII, NVTX_MESSAGE_TYPE_UNICODE, NVTX_MESSAGE_TYPE_REGISTERED };
-enum {
+typedef enum nvtxColorType_t { NVTX_COLOR_UNKNOWN, NVTX_COLOR_ARGB } nvtxColorType_t;
+typedef enum nvtxMessageType_t {
+    NVTX_MESSAGE_UNKNOWN,
+    NVTX_MESSAGE_TYPE_ASCII,
+    NVTX_MESSAGE_TYPE_UNICODE,
+    NVTX_MESSAGE_TYPE_REGISTERED
+} nvtxMessageType_t;
+typedef enum nvtxPayloadType_t {
     NVTX_PAYLOAD_UNKNOWN,
     NVTX_PAYLOAD_TYPE_UNSIGNED_INT64,
     NVTX_PAYLOAD_TYPE_INT64,
@@ -22,7 +27,13 @@ enum {
     NVTX_PAYLOAD_TYPE_UNSIGNED_INT32,
     NVTX_PAYLOAD_TYPE_INT32,
     NVTX_PAYLOAD_TYPE_FLOAT
-};
+} nvtxPayloadType_t;
+
+typedef union nvtxMessageValue_t {
+    const char *ascii;
+    const wchar_t *unicode;
+    nvtxStringHandle_t registered;
+} nvtxMessageValue_t;
 
 typedef struct nvtxEventAttributes_v2 {
     uint16_t version, size;
@@ -30,7 +41,7 @@ typedef struct nvtxEventAttributes_v2 {
     int32_t colorType;
     uint32_t color;
     int32_t payloadType, reserved0;
-    union {
+    union payload_t {
         uint64_t ullValue;
         int64_t llValue;
         double dValue;
@@ -39,11 +50,7 @@ typedef struct nvtxEventAttributes_v2 {
         float fValue;
     } payload;
     int32_t messageType;
-    union {
-        const char *ascii;
-        const wchar_t *unicode;
-        nvtxStringHandle_t registered;
-    } message;
+    nvtxMessageValue_t message;
 } nvtxEventAttributes_t;
 
 struct CUstream_st;
@@ -77,7 +84,13 @@ MINICU_IGNORED(int, nvtxDomainRangePop, nvtxDomainHandle_t domain)
 MINICU_IGNORED(nvtxRangeId_t, nvtxDomainRangeStartEx, nvtxDomainHandle_t domain, const nvtxEventAttributes_t *event)
 MINICU_IGNORED_VOID(nvtxDomainRangeEnd, nvtxDomainHandle_t domain, nvtxRangeId_t range)
 MINICU_IGNORED_VOID(nvtxDomainMarkEx, nvtxDomainHandle_t domain, const nvtxEventAttributes_t *event)
+MINICU_IGNORED_VOID(nvtxDomainNameCategoryA, nvtxDomainHandle_t domain, uint32_t category, const char *name)
 MINICU_IGNORED_VOID(nvtxDomainDestroy, nvtxDomainHandle_t domain)
+
+/* NVIDIA's nvtx3.hpp, of which some courses carry a copy, names these wide forms. */
+MINICU_IGNORED(nvtxDomainHandle_t, nvtxDomainCreateW, const wchar_t *name)
+MINICU_IGNORED(nvtxStringHandle_t, nvtxDomainRegisterStringW, nvtxDomainHandle_t domain, const wchar_t *text)
+MINICU_IGNORED_VOID(nvtxDomainNameCategoryW, nvtxDomainHandle_t domain, uint32_t category, const wchar_t *name)
 
 MINICU_IGNORED_VOID(nvtxNameCategoryA, uint32_t category, const char *name)
 MINICU_IGNORED_VOID(nvtxNameOsThreadA, uint32_t thread, const char *name)

@@ -17,6 +17,9 @@ int main() {
     event.colorType = NVTX_COLOR_ARGB;
     event.message.ascii = "coloured";
     nvtxRangePushEx(&event);
+    event.payload = nvtxEventAttributes_t::payload_t{7};
+    event.message = nvtxMessageValue_t{"in a domain"};
+    nvtxDomainMarkEx(nvtxDomainCreateW(L"wide"), &event);
     nvtxNameCudaStreamA(cudaStreamPerThread, name());
     nvtxRangePop();
     printf("%d names, %d bytes\n", names, event.size);
