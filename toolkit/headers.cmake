@@ -67,7 +67,7 @@ function(minicu_library_aliases target)
   set(library_headers ${library_headers} ${ARGN} PARENT_SCOPE)
 endfunction()
 
-foreach(library cub curand thrust)
+foreach(library cub curand libcu thrust)
   include(${library}/headers.cmake)
 endforeach()
 add_custom_target(minicu_library_headers ALL DEPENDS ${library_copies})

@@ -8,5 +8,6 @@
 
 #include <cub/detail/block_io.h>
 #include <cub/detail/device.h>
+#include <cub/detail/each.h>
 #include <cub/detail/operators.h>
 #include <cub/detail/standard.h>

@@ -14,6 +14,7 @@
 #include <chrono>
 #include <cstring>
 #include <ctime>
+#include <cuda/std/span>
 #include <functional>
 #include <iostream>
 #include <memory>

@@ -38,10 +38,16 @@ inline void check(cudaError_t error, const char *what) {
     throw system_error(error, cuda_category(), what);
 }
 
-inline void *allocate(size_t bytes, bool is_managed = false) {
+inline void *allocate(size_t bytes, cudaMemoryType type = cudaMemoryTypeDevice) {
     void *memory = nullptr;
-    if (bytes > 0)
-        check(is_managed ? cudaMallocManaged(&memory, bytes) : cudaMalloc(&memory, bytes), "allocation failed");
+    if (bytes == 0)
+        return memory;
+    if (type == cudaMemoryTypeHost)
+        check(cudaMallocHost(&memory, bytes), "allocation failed");
+    else if (type == cudaMemoryTypeManaged)
+        check(cudaMallocManaged(&memory, bytes), "allocation failed");
+    else
+        check(cudaMalloc(&memory, bytes), "allocation failed");
     return memory;
 }
 

@@ -135,6 +135,21 @@ template <class T> class universal_ptr : public detail::pointer_base<universal_p
     MINICU_ANYWHERE T &operator[](ptrdiff_t i) const { return this->get()[i]; }
 };
 
+namespace detail {
+
+// The same, to the host's pinned memory.
+template <class T> class pinned_ptr : public pointer_base<pinned_ptr<T>, T> {
+  public:
+    using reference = T &;
+
+    MINICU_ANYWHERE explicit pinned_ptr(T *address = nullptr) : pointer_base<pinned_ptr, T>(address) {}
+    template <class U, class = if_converts<U *, T *>>
+    MINICU_ANYWHERE pinned_ptr(const pinned_ptr<U> &other) : pinned_ptr(other.get()) {}
+    MINICU_ANYWHERE T &operator[](ptrdiff_t i) const { return this->get()[i]; }
+};
+
+} // namespace detail
+
 template <class T> MINICU_ANYWHERE T *raw_pointer_cast(T *pointer) { return pointer; }
 template <class Derived, class T> MINICU_ANYWHERE T *raw_pointer_cast(const detail::pointer_base<Derived, T> &pointer) {
     return pointer.get();
@@ -162,6 +177,7 @@ template <class It> struct contiguous : cub::detail::same<void> {};
 template <class T> struct contiguous<T *> : std::remove_const<T> {};
 template <class T> struct contiguous<device_ptr<T>> : std::remove_const<T> {};
 template <class T> struct contiguous<universal_ptr<T>> : std::remove_const<T> {};
+template <class T> struct contiguous<pinned_ptr<T>> : std::remove_const<T> {};
 
 // What device code gets where the host gets `Reference`.
 template <class Reference> struct raw_reference : cub::detail::same<Reference> {};

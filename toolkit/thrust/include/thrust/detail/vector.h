@@ -49,7 +49,11 @@ struct subscript {
     template <class Number> subscript(const Number &number, caller = MINICU_CALLER) : value(number) {}
 };
 
-// `Pointer` is device_ptr or universal_ptr. When the vector grows, its items move as bytes.
+template <template <class> class Pointer> constexpr cudaMemoryType memory_type = cudaMemoryTypeDevice;
+template <> inline constexpr cudaMemoryType memory_type<universal_ptr> = cudaMemoryTypeManaged;
+template <> inline constexpr cudaMemoryType memory_type<pinned_ptr> = cudaMemoryTypeHost;
+
+// `Pointer` is device_ptr, or one of those two. When the vector grows, its items move as bytes.
 template <class T, template <class> class Pointer> class vector_base {
   public:
     using value_type = T;
@@ -86,7 +90,10 @@ template <class T, template <class> class Pointer> class vector_base {
             clear();
         } catch (const system_error &) { // the device has failed, and the program will hear of it elsewhere
         }
-        cudaFree(items);
+        if (memory_type<Pointer> == cudaMemoryTypeHost)
+            cudaFreeHost(items);
+        else
+            cudaFree(items);
     }
 
     // A vector that is large enough keeps its memory, and so a pointer into it stays good.
@@ -207,7 +214,7 @@ template <class T, template <class> class Pointer> class vector_base {
         if (count > max_size())
             throw std::length_error("the vector would be too long");
         vector_base moved;
-        moved.items = static_cast<T *>(allocate(count * sizeof(T), std::is_same<pointer, universal_ptr<T>>::value));
+        moved.items = static_cast<T *>(allocate(count * sizeof(T), memory_type<Pointer>));
         copy_bytes(moved.items, items, length * sizeof(T));
         std::swap(items, moved.items);
         room = count;
@@ -262,6 +269,7 @@ template <class T> struct device_vector : detail::vector_base<T, device_ptr> {
 };
 
 template <class T> using universal_vector = detail::vector_base<T, universal_ptr>;
+template <class T> using universal_host_pinned_vector = detail::vector_base<T, detail::pinned_ptr>;
 
 // A std::vector that can also be made from one on the device.
 template <class T, class Allocator = std::allocator<T>> class host_vector : public std::vector<T, Allocator> {
