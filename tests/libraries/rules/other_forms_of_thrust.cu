@@ -8,6 +8,7 @@
 // expect-stdout: through an output: -5 -4 -8 -2 -1
 // expect-stdout: backwards: 1 2 8 4 5
 // expect-stdout: partition: 4 2 5 8 1
+// expect-stdout: sort: 1 2 4 5 8
 // expect-stdout: 2 3 6 1 -5 5 2
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
@@ -16,6 +17,7 @@
 #include <thrust/partition.h>
 #include <thrust/random.h>
 #include <thrust/scan.h>
+#include <thrust/sort.h>
 #include <thrust/transform_scan.h>
 
 using namespace thrust::placeholders;
@@ -52,6 +54,9 @@ int main() {
     Vector stencil = {0, 1, 0, 1, 0};
     int passed = thrust::stable_partition(d.begin(), d.end(), stencil.begin(), _1 == 1) - d.begin();
     show("partition", d);
+
+    thrust::sort(h.begin(), h.end(), [](int &a, int &b) { return a < b; });
+    show("sort", h);
 
     thrust::tuple<int, int> both = thrust::make_pair(5, 6);
     thrust::uniform_int_distribution<int> dice(-5, 5);

@@ -13,8 +13,12 @@ template <class It, class Less> MINICU_ANYWHERE void insertion_sort(It items, si
     for (size_t i = 1; i < count; i++) {
         value_of<It> item = items[i];
         size_t place = i;
-        for (; place > 0 && less(item, value_of<It>(items[place - 1])); place--)
-            items[place] = items[place - 1];
+        for (; place > 0; place--) {
+            value_of<It> before = items[place - 1]; // named, as a comparison may take references that are not const
+            if (!less(item, before))
+                break;
+            items[place] = before;
+        }
         items[place] = item;
     }
 }
