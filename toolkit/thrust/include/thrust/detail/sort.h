@@ -13,8 +13,12 @@ template <class It, class Less> MINICU_ANYWHERE void insertion_sort(It items, si
     for (size_t i = 1; i < count; i++) {
         value_of<It> item = items[i];
         size_t place = i;
-        for (; place > 0 && less(item, value_of<It>(items[place - 1])); place--)
-            items[place] = items[place - 1];
+        for (; place > 0; place--) {
+            value_of<It> before = items[place - 1]; // named, as a comparison may take references that are not const
+            if (!less(item, before))
+                break;
+            items[place] = before;
+        }
         items[place] = item;
     }
 }
@@ -69,7 +73,7 @@ template <class T, class Less> struct merge_chunk {
 template <class W, class It, class Less>
 MINICU_ANYWHERE void merge_sort(execution_policy<W> policy, It first, size_t count, Less less) {
     using T = value_of<It>;
-    if constexpr (std::is_same<W, in_this_thread>::value) // which spares a kernel's threads the heap
+    if constexpr (is_one_thread<W>) // which spares a kernel's threads the heap
         if (count <= 64)
             return detail::insertion_sort(first, count, less);
 

@@ -49,7 +49,11 @@ struct subscript {
     template <class Number> subscript(const Number &number, caller = MINICU_CALLER) : value(number) {}
 };
 
-// `Pointer` is device_ptr or universal_ptr. When the vector grows, its items move as bytes.
+template <template <class> class Pointer> constexpr cudaMemoryType memory_type = cudaMemoryTypeDevice;
+template <> inline constexpr cudaMemoryType memory_type<universal_ptr> = cudaMemoryTypeManaged;
+template <> inline constexpr cudaMemoryType memory_type<pinned_ptr> = cudaMemoryTypeHost;
+
+// `Pointer` is device_ptr, or one of those two. When the vector grows, its items move as bytes.
 template <class T, template <class> class Pointer> class vector_base {
   public:
     using value_type = T;
@@ -86,7 +90,10 @@ template <class T, template <class> class Pointer> class vector_base {
             clear();
         } catch (const system_error &) { // the device has failed, and the program will hear of it elsewhere
         }
-        cudaFree(items);
+        if (memory_type<Pointer> == cudaMemoryTypeHost)
+            cudaFreeHost(items);
+        else
+            cudaFree(items);
     }
 
     // A vector that is large enough keeps its memory, and so a pointer into it stays good.
@@ -105,6 +112,7 @@ template <class T, template <class> class Pointer> class vector_base {
 
     size_t size() const { return length; }
     size_t capacity() const { return room; }
+    size_t max_size() const { return size_t(-1) / sizeof(T); }
     bool empty() const { return length == 0; }
 
     pointer data() { return pointer(items); }
@@ -119,6 +127,8 @@ template <class T, template <class> class Pointer> class vector_base {
     reverse_iterator rend() { return reverse_iterator(begin()); }
     const_reverse_iterator rbegin() const { return const_reverse_iterator(end()); }
     const_reverse_iterator rend() const { return const_reverse_iterator(begin()); }
+    const_reverse_iterator crbegin() const { return rbegin(); }
+    const_reverse_iterator crend() const { return rend(); }
 
     reference operator[](subscript i) { return begin()[i.value]; }
     const_reference operator[](subscript i) const { return begin()[i.value]; }
@@ -201,10 +211,10 @@ template <class T, template <class> class Pointer> class vector_base {
     size_t length = 0, room = 0;
 
     void move_to_room_for(size_t count) {
-        if (count > size_t(-1) / sizeof(T))
+        if (count > max_size())
             throw std::length_error("the vector would be too long");
         vector_base moved;
-        moved.items = static_cast<T *>(allocate(count * sizeof(T), std::is_same<pointer, universal_ptr<T>>::value));
+        moved.items = static_cast<T *>(allocate(count * sizeof(T), memory_type<Pointer>));
         copy_bytes(moved.items, items, length * sizeof(T));
         std::swap(items, moved.items);
         room = count;
@@ -259,6 +269,7 @@ template <class T> struct device_vector : detail::vector_base<T, device_ptr> {
 };
 
 template <class T> using universal_vector = detail::vector_base<T, universal_ptr>;
+template <class T> using universal_host_pinned_vector = detail::vector_base<T, detail::pinned_ptr>;
 
 // A std::vector that can also be made from one on the device.
 template <class T, class Allocator = std::allocator<T>> class host_vector : public std::vector<T, Allocator> {
@@ -300,6 +311,53 @@ template <class T, class Allocator = std::allocator<T>> class host_vector : publ
 };
 
 #undef MINICU_CALLER
+
+namespace detail {
+struct flag {
+    bool value;
+    flag(bool value = false) : value(value) {}
+    operator bool() const { return value; }
+};
+} // namespace detail
+
+// A std::vector<bool> packs its items into bits. Thrust's is an array like any other, which cudaMemcpy can take.
+template <> class host_vector<bool> : public host_vector<detail::flag> {
+    using flags = host_vector<detail::flag>;
+    flags::const_iterator flag_at(const bool *place) const { return flags::begin() + (place - data()); }
+    bool *item_at(flags::iterator place) { return data() + (place - flags::begin()); }
+
+  public:
+    using value_type = bool;
+    using reference = bool &;
+    using const_reference = const bool &;
+    using pointer = bool *;
+    using const_pointer = const bool *;
+    using iterator = bool *;
+    using const_iterator = const bool *;
+    using flags::flags;
+
+    bool *data() { return reinterpret_cast<bool *>(flags::data()); }
+    const bool *data() const { return reinterpret_cast<const bool *>(flags::data()); }
+    bool *begin() { return data(); }
+    bool *end() { return data() + size(); }
+    const bool *begin() const { return data(); }
+    const bool *end() const { return data() + size(); }
+    const bool *cbegin() const { return begin(); }
+    const bool *cend() const { return end(); }
+
+    bool &operator[](size_t i) { return data()[i]; }
+    const bool &operator[](size_t i) const { return data()[i]; }
+    bool &front() { return *begin(); }
+    const bool &front() const { return *begin(); }
+    bool &back() { return end()[-1]; }
+    const bool &back() const { return end()[-1]; }
+
+    template <class... What> bool *insert(const bool *place, What... what) {
+        return item_at(flags::insert(flag_at(place), what...));
+    }
+    bool *erase(const bool *first, const bool *last) { return item_at(flags::erase(flag_at(first), flag_at(last))); }
+    bool *erase(const bool *place) { return erase(place, place + 1); }
+};
 
 namespace detail {
 
