@@ -70,9 +70,12 @@ static const Token *skip_angles(const Token *open, const Token *end, AngleOracle
         end = open + LONGEST_TEMPLATE_ARGUMENTS;
     int angles = 0;
     int brackets = 0;
+    const Token *after_decltype = NULL; // the `{` of `decltype(x){}` opens no body
     for (const Token *token = open; token < end; token++) {
-        if (brackets == 0 && is_past_arguments(token))
+        if (brackets == 0 && token != after_decltype && is_past_arguments(token))
             return NULL;
+        if (brackets == 0 && token->kind == TOKEN_DECLTYPE && token[1].kind == TOKEN_LPAREN)
+            after_decltype = token_skip_brackets(token + 1, end);
         if (token_is_opening_bracket(token->kind))
             brackets++;
         else if (token_is_closing_bracket(token->kind))

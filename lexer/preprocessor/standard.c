@@ -22,7 +22,11 @@ static const char *const platform_macros[] = {
     "__GNUC__ 12", "__GNUC_MINOR__ 0", "__GNUC_PATCHLEVEL__ 0", "__GNUG__ 12", "__LP64__ 1", "_LP64 1",
     "__SIZEOF_INT__ 4", "__SIZEOF_LONG__ 8", "__SIZEOF_LONG_LONG__ 8", "__SIZEOF_POINTER__ 8", "__SIZEOF_SIZE_T__ 8",
     "__ORDER_LITTLE_ENDIAN__ 1234", "__ORDER_BIG_ENDIAN__ 4321", "__BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__",
-    "__CHAR_BIT__ 8",
+    "__LITTLE_ENDIAN 1234", "__BIG_ENDIAN 4321", "__BYTE_ORDER __LITTLE_ENDIAN",
+    "LITTLE_ENDIAN __LITTLE_ENDIAN", "BIG_ENDIAN __BIG_ENDIAN", "BYTE_ORDER __BYTE_ORDER",
+    "__CHAR_BIT__ 8", "__WORDSIZE 64", "__SIZEOF_SHORT__ 2", "__SIZEOF_FLOAT__ 4", "__SIZEOF_DOUBLE__ 8",
+    "__SIZE_TYPE__ long unsigned int", "__PTRDIFF_TYPE__ long int", "__INTPTR_TYPE__ long int",
+    "__UINTPTR_TYPE__ long unsigned int",
 #if defined(__APPLE__)
     "__APPLE__ 1", "__MACH__ 1",
 #else

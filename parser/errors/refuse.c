@@ -24,6 +24,14 @@ static bool is_in_using(const Parser *p, const Token *token) {
     return token->kind == TOKEN_USING;
 }
 
+/* The `A::*` or `A<T>::*` of a pointer to a member. */
+static bool starts_member_pointer(const Parser *p, const Token *name) {
+    const Token *after = name + 1;
+    if (after->kind == TOKEN_LESS)
+        after = token_skip_angles(after, p->piece->tokens.end);
+    return after && after->kind == TOKEN_SCOPE && after[1].kind == TOKEN_STAR;
+}
+
 static const char *construct_at(Parser *p, const Token *token) {
     int before = p->last_symbol;
     bool ends_parameters = !p->brackets.count && p->piece->parameters && token > p->piece->parameters;
@@ -52,7 +60,11 @@ static const char *construct_at(Parser *p, const Token *token) {
     case TOKEN_OPERATOR:
         return token[1].kind == TOKEN_STRING ? "a user-defined literal" : "calling a conversion by name";
     case TOKEN_STRING: return before == SYMBOL_OPERATOR ? "a user-defined literal" : NULL;
+    case TOKEN_TILDE: return before == SYMBOL_SCOPE ? "calling a destructor with no 'this->' before it" : NULL;
+    case TOKEN_ALIGNAS: return before == SYMBOL_ENUM ? "'alignas' on an enum" : NULL;
     case TOKEN_NAME:
+        if (starts_member_pointer(p, token))
+            return "a pointer to a member";
         if (before == SYMBOL_STRING && !token->follows_space && token->text[0] == '_')
             return "a user-defined literal";
         return ends_parameters && strcmp(token->text, "requires") == 0 ? "'requires'" : NULL;

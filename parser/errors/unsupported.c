@@ -309,6 +309,10 @@ static const Feature features[] = {
     {.names = "__pipeline_* memcpy_async", .advice = "copy with plain loads and stores"},
     {.names = "j0 j0f j1 j1f jn jnf y0f y1f yn ynf cyl_bessel_i*",
      .advice = "the math library has no Bessel functions"},
+    {.names = "__builtin_popcount*", .advice = "use '__popc' or '__popcll'"},
+    {.names = "__builtin_clz*", .advice = "use '__clz' or '__clzll'"},
+    {.names = "__builtin_ctz* __builtin_ffs*", .advice = "use '__ffs' or '__ffsll', which count from 1"},
+    {.names = "__builtin_*"},
     {.names = "normf rnorm rnormf __fns __dp2a* __vabs* __vadd* __vavg* __vcmp* __vhadd* "
               "__vmax* __vmin* __vneg* __vsad* __vset* __vsub* __vib* __vim* __via* "
               "__nv_atomic_* __cvta_* __isGridConstant __cluster* __brkpt "

@@ -12,8 +12,10 @@ __device__ void *memset(void *to, int byte, size_t size) {
 
 __device__ clock_t clock() { return clock64(); }
 
-// A hint, which a compiler is free to ignore.
+// Hints, which a compiler is free to ignore.
 __device__ void __builtin_assume(bool) {}
+__device__ void __builtin_unreachable() {}
+__device__ void *__builtin_assume_aligned(const void *address, size_t, size_t = 0) { return (void *)address; }
 
 namespace std {
 

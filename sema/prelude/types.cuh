@@ -13,10 +13,18 @@ typedef double double_t;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
+typedef unsigned char u_char;
+typedef unsigned short u_short;
+typedef unsigned int u_int;
+typedef unsigned long u_long;
+typedef long off_t;
+typedef long time_t;
 
 #define SIZED_INTEGERS(bits, exact, fast)                                                                              \
     typedef signed exact int##bits##_t;                                                                                \
     typedef unsigned exact uint##bits##_t;                                                                             \
+    typedef signed exact __int##bits##_t;                                                                              \
+    typedef unsigned exact __uint##bits##_t;                                                                           \
     typedef unsigned exact u_int##bits##_t;                                                                            \
     typedef signed exact int_least##bits##_t;                                                                          \
     typedef unsigned exact uint_least##bits##_t;                                                                       \
