@@ -6,6 +6,7 @@
  *
  * Unless the program has its own, those functions are malloc and free. Device code has no exceptions, so a `new` that
  * finds no memory gives a null pointer. */
+#include "sema/constant/constant.h"
 #include "sema/cxx/class/internal.h"
 #include "sema/cxx/deduce.h"
 #include "sema/cxx/object.h"
@@ -164,8 +165,19 @@ static Expr *new_object(const Allocation *a) {
     return node_let(s, pointer, memory, node_comma(s, make, node_bound(s, pointer, a->span)));
 }
 
+/* Whether the braces may leave an element out, which takes a default constructor. */
+static bool can_be_left_out(const Allocation *a) {
+    Trap trap = {0};
+    Trap *outer = a->s->at.trap;
+    a->s->at.trap = &trap;
+    init_empty(a->s, a->type, a->span);
+    a->s->at.trap = outer;
+    return !trap.message;
+}
+
 /* The braces give the first elements. The rest are made alike, however many they are. */
-static Expr *initialize_elements(const Allocation *a, const Binding *pointer, const Binding *count) {
+static Expr *initialize_elements(const Allocation *a, const Binding *pointer, const Binding *count,
+                                 const Expr *length) {
     Sema *s = a->s;
     const Type *long_type = type_basic(TYPE_LONG);
     const AstExpr *ast = a->ast->initializer;
@@ -181,6 +193,13 @@ static Expr *initialize_elements(const Allocation *a, const Binding *pointer, co
         Expr *start = convert_scalar(s, node_bound(s, pointer, a->span), type_pointer(s->c, first->type));
         steps = node_initialize(s, node_dereference(s, start, a->span), first);
         given = first->type->length;
+
+        const Expr *constant = constant_fold(s, length);
+        if (constant && constant->integer < given)
+            return node_error(s, ast->span, "the array has %llu elements, but %llu are given",
+                              (unsigned long long)constant->integer, (unsigned long long)given);
+        if (constant && constant->integer == given && !can_be_left_out(a))
+            return steps;
     }
     Expr *value = ast ? init_empty(s, a->type, a->span) : init_default(s, a->type, a->span);
     if (!value)
@@ -205,7 +224,7 @@ static Expr *new_array(const Allocation *a) {
     Expr *memory = allocate(a, array_bytes(s, a->type, node_bound(s, count, span), cookie));
 
     const Binding *elements = node_binding(s, type_pointer(s->c, a->type));
-    Expr *steps = initialize_elements(a, elements, count);
+    Expr *steps = initialize_elements(a, elements, count, length);
     if (cookie > 0) {
         Expr *store = node_assign(s, cookie_of(s, node_bound(s, elements, span)), node_bound(s, count, span), span);
         steps = node_comma(s, store, steps);
