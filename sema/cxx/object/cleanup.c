@@ -10,6 +10,7 @@
 #include "sema/cxx/object.h"
 #include "sema/cxx/object/temporary.h"
 #include "sema/expr/convert.h"
+#include "sema/expr/match.h"
 #include "sema/node.h"
 #include "sema/stmt.h"
 
@@ -181,11 +182,14 @@ static void walk(Pass *p, Stmt *stmt) {
 
 /* ---- Returning a local ---- */
 
-static bool calls_moving_constructor(const Expr *made) {
+/* It must move from the `local` itself, and not from what a conversion function makes of it. */
+static bool calls_moving_constructor(const Expr *made, const Type *local) {
     if (made->kind != EXPR_CONSTRUCT)
-        return made->kind == EXPR_LOAD; // a trivial one
+        return made->kind == EXPR_LOAD && match_is_reference_related(made->type, local); // a trivial one
     const TypeVec *parameters = &made->function->type->parameters;
-    return parameters->count > 0 && parameters->items[0]->is_rvalue;
+    if (parameters->count == 0 || !parameters->items[0]->is_rvalue)
+        return false;
+    return match_is_reference_related(parameters->items[0]->base, local);
 }
 
 /* [class.copy.elision]p3: it is about to end, so it is taken for an rvalue, if a constructor then moves from it. */
@@ -198,7 +202,7 @@ Expr *object_return_local(Sema *s, Expr *local, const Type *result) {
     s->at.trap = &trap;
     const Expr *trial = convert_implicitly(s, expiring, result, "a 'return'");
     s->at.trap = outer;
-    bool is_moved = !trap.message && calls_moving_constructor(trial);
+    bool is_moved = !trap.message && calls_moving_constructor(trial, local->type);
     return convert_implicitly(s, is_moved ? expiring : local, result, "a 'return'");
 }
 
