@@ -51,16 +51,42 @@ static Flow run_from(Machine *m, const Stmt *block, size_t first) {
     return flow;
 }
 
-static Flow run_loop(Machine *m, const Stmt *loop) {
-    for (bool skips_test = loop->tests_last; skips_test || !loop->value || evaluate(m, loop->value).bits;
-         skips_test = false) {
-        Flow flow = run(m, loop->body);
-        if (flow == FLOW_BREAK || flow == FLOW_RETURN)
-            return flow == FLOW_BREAK ? FLOW_NEXT : flow;
+/* The rest of a loop whose body has just ended with `flow`. */
+static Flow continue_loop(Machine *m, const Stmt *loop, Flow flow) {
+    while (flow != FLOW_BREAK && flow != FLOW_RETURN) {
         if (loop->step)
             evaluate(m, loop->step);
+        if (loop->value && !evaluate(m, loop->value).bits)
+            break;
+        flow = run(m, loop->body);
     }
-    return FLOW_NEXT;
+    return flow == FLOW_RETURN ? FLOW_RETURN : FLOW_NEXT;
+}
+
+static Flow run_loop(Machine *m, const Stmt *loop) {
+    if (!loop->tests_last && loop->value && !evaluate(m, loop->value).bits)
+        return FLOW_NEXT;
+    return continue_loop(m, loop, run(m, loop->body));
+}
+
+/* Runs `stmt` from the case `target` on, which may lie at any depth. False if it is not there. */
+static bool run_at(Machine *m, const Stmt *stmt, const Label *target, Flow *flow) {
+    if (!stmt)
+        return false;
+    if (stmt->kind == STMT_IF)
+        return run_at(m, stmt->body, target, flow) || run_at(m, stmt->otherwise, target, flow);
+    if (stmt->kind == STMT_LOOP && run_at(m, stmt->body, target, flow)) {
+        *flow = continue_loop(m, stmt, *flow);
+        return true;
+    }
+    for (size_t i = 0; stmt->kind == STMT_BLOCK && i < stmt->statements.count; i++) {
+        if (!run_at(m, stmt->statements.items[i], target, flow))
+            continue;
+        if (*flow == FLOW_NEXT)
+            *flow = run_from(m, stmt, i + 1);
+        return true;
+    }
+    return stmt->kind == STMT_LABEL && stmt->label == target;
 }
 
 static Flow run_switch(Machine *m, const Stmt *stmt) {
@@ -69,16 +95,9 @@ static Flow run_switch(Machine *m, const Stmt *stmt) {
     for (size_t i = 0; i < stmt->cases.count; i++)
         if (stmt->cases.items[i].value == value)
             target = stmt->cases.items[i].label;
-    for (size_t i = 0; target && i < stmt->body->statements.count; i++) {
-        const Stmt *start = stmt->body->statements.items[i];
-        if (start->kind == STMT_LABEL && start->label == target) {
-            Flow flow = run_from(m, stmt->body, i);
-            return flow == FLOW_BREAK ? FLOW_NEXT : flow;
-        }
-    }
-    if (target)
-        machine_fail(m, stmt->span, "it jumps into a nested block");
-    return FLOW_NEXT;
+    Flow flow = FLOW_NEXT;
+    run_at(m, stmt->body, target, &flow);
+    return flow == FLOW_BREAK ? FLOW_NEXT : flow;
 }
 
 /* [class.copy.elision]: in a constant expression, the copy of a named result is never left out. */
@@ -274,12 +293,25 @@ static Value field_address(Machine *m, const Expr *e) {
     return offset_by(record, e->field->offset);
 }
 
+/* Copying an object with no data reads nothing, so a tag such as `Int<3>` may be passed on though it is a variable. */
+static bool has_state(const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return has_state(type->base);
+    if (type->kind != TYPE_RECORD)
+        return true;
+    for (size_t i = 0; i < type->record->fields.count; i++)
+        if (has_state(type->record->fields.items[i].type))
+            return true;
+    return false;
+}
+
 static Value load(Machine *m, const Expr *place) {
     Value address = evaluate(m, place);
     if (!type_is_aggregate(place->type))
         return machine_load(m, address, place->type, node_bit_field(place), place->span);
     Value copy = machine_allocate(m, type_size(place->type));
-    machine_copy(m, copy, address, type_size(place->type), place->span);
+    if (has_state(place->type))
+        machine_copy(m, copy, address, type_size(place->type), place->span);
     return copy;
 }
 
