@@ -312,7 +312,9 @@ static bool holds_parameters(Parser *p, const Token *open) {
 
 /* [temp.arg]p2: as a template's argument, `int()` and `int(float)` are types of functions. `int(N)` is a value. */
 static bool is_function_type(Parser *p, const Token *open) {
-    return feed_bracket(p).role == BRACKET_TEMPLATE_ARGUMENTS && holds_parameters(p, open);
+    BracketRole around = feed_bracket(p).role;
+    bool is_in_angles = around == BRACKET_TEMPLATE_ARGUMENTS || around == BRACKET_TEMPLATE_PARAMETERS; // a default
+    return is_in_angles && holds_parameters(p, open);
 }
 
 /* The `(&)` of `-> int (&)[4]`. */

@@ -16,6 +16,7 @@ typedef struct Callee {
     bool is_qualified; // as in `Base::f()`, which is never a virtual call
     bool is_right_to_left;
     bool is_launch;
+    bool is_through_pointer; // a constant one, such as a template's argument
 } Callee;
 
 Expr *call_callee(Sema *s, Callee callee, ArgumentVec arguments, Span span);

@@ -206,7 +206,8 @@ Expr *call_callee(Sema *s, Callee callee, ArgumentVec arguments, Span span) {
     }
     if (source->home->record) {
         class_examine(s, function);
-        check_access(s, function, callee.object, span);
+        if (!callee.is_through_pointer) // access was checked where the address was taken
+            check_access(s, function, callee.object, span);
     }
     if (!function_use(s, function, span))
         return node_poison(s, span);
@@ -234,7 +235,7 @@ Expr *call_function(Sema *s, Function *function, Expr *object, ArgumentVec argum
 
 Expr *call_through(Sema *s, Expr *pointer, ArgumentVec arguments, Span span) {
     if (pointer->kind == EXPR_FUNCTION) // it is a constant, so the call can be direct
-        return call_function(s, pointer->function, NULL, arguments, span);
+        return call_callee(s, (Callee){.function = pointer->function, .is_through_pointer = true}, arguments, span);
     const Type *type = pointer->type->base;
     if (!check_not_variadic(s, type, span))
         return node_poison(s, span);

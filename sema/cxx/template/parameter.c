@@ -153,8 +153,13 @@ static bool fit_value(Sema *s, const AstTemplateParameter *parameter, TemplateAr
         return !type_is_poison(type);
     if (dependent_is(type_element(type), DEPENDENT_AUTO) || (!s->at.is_pattern && declarator_is_dependent(type)))
         type = deduce_auto(s, type, argument->value);
-    if (declarator_is_dependent(type))
+    if (declarator_is_dependent(type)) {
+        if (argument->overloads) { // which of them is meant depends on the type
+            const char *name = argument->overloads->overloads_name->identifier;
+            *argument = (TemplateArgument){.kind = ARGUMENT_IS_VALUE, .type = dependent_opaque(s, name, name)};
+        }
         return true;
+    }
 
     if (type->kind == TYPE_REFERENCE || type->kind == TYPE_RECORD) {
         sema_unsupported(s, parameter->span, "a template parameter of type '%s' is not supported", sema_spell(s, type));
