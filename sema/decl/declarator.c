@@ -212,7 +212,9 @@ static const Type *derive_function(Sema *s, const Type *result, const AstDeclara
         const Record *owner = scope_home(s->at.scope)->record;
         scope_open(s); // the prototype's scope (C11 6.2.1p4)
         function.parameters = declarator_parameters(s, ast, make_in_prototype);
-        if (ast->trailing_result)
+        // [temp.deduct]p7: substitution stops at its first failure, which may guard a result that has no end.
+        bool has_failed = sema_is_trying(s) && s->at.trap->message;
+        if (ast->trailing_result && !has_failed)
             result = trailing_result(s, ast, owner);
         scope_close(s);
     } else {
@@ -289,6 +291,17 @@ static const Type *starting_type(Sema *s, const Specifiers *specifiers, const As
     return type_basic(TYPE_VOID);
 }
 
+/* [dcl.meaning]p1: `int lib::f() {...}` may define what an inline namespace of `lib` has declared. */
+static Scope *namespace_declaring(Scope *named, const char *name) {
+    for (size_t i = 0; i < named->directives.count && !scope_find(named, name); i++) {
+        Directive directive = named->directives.items[i];
+        Scope *inner = directive.is_inline ? namespace_declaring(directive.nominated, name) : NULL;
+        if (inner && scope_find(inner, name))
+            return inner;
+    }
+    return named;
+}
+
 Declared declarator_apply(Sema *s, const Specifiers *specifiers, AstDeclarator *declarator) {
     Scope *written_in = s->at.scope;
     const AstName *name = ast_declarator_name(declarator);
@@ -310,7 +323,9 @@ Declared declarator_apply(Sema *s, const Specifiers *specifiers, AstDeclarator *
             return (Declared){.span = declared.span, .type = poison(), .home = written_in, .scope = written_in};
         if (owner->record)
             type_is_complete(owner->record->type); // an instance has no members until it is defined
-        if (!declared.home->record)                // the parameters of `Point::move(Step s)` are looked up within Point
+        else
+            owner = namespace_declaring(owner, declared.name);
+        if (!declared.home->record) // the parameters of `Point::move(Step s)` are looked up within Point
             declared.scope = scope_reenter(s, owner, written_in);
         declared.home = owner;
     }
