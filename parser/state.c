@@ -3,11 +3,13 @@
 
 #include "parser/build/build.h"
 #include "parser/feed.h"
+#include "parser/pieces/splitter.h"
 
 static bool defer(Parser *p, Span span, const char *message) {
     if (!p->deferred) {
         p->deferred = arena_alloc(&p->c->arena, sizeof *p->deferred);
         *p->deferred = (AstDecl){.kind = AST_DECL_UNSUPPORTED, .span = span, .message = message};
+        p->deferred_at = p->at;
     }
     p->is_abandoned = true;
     return false;
@@ -118,6 +120,48 @@ static bool may_specialize(const Piece *piece) {
     return name.whole.end > name.whole.begin + 1;
 }
 
+static bool has_suffix(const Token *name, const char *suffix) {
+    size_t length = strlen(name->text);
+    return length > strlen(suffix) && strcmp(name->text + length - strlen(suffix), suffix) == 0;
+}
+
+/* Whether these tokens work something out, as `typeof(x)`, `Trait<T>::type` and `enable_if_t<B>` do. */
+static bool is_computed(TokenRange tokens) {
+    for (const Token *token = tokens.begin; token < tokens.end; token++) {
+        TokenKind next = token[1].kind;
+        bool is_operator = next == TOKEN_LPAREN && splitter_takes_parentheses(token->kind);
+        bool is_member = next == TOKEN_SCOPE && (token->kind == TOKEN_GREATER || token->kind == TOKEN_SHR);
+        bool is_trait = next == TOKEN_LESS && (has_suffix(token, "_t") || has_suffix(token, "_v"));
+        bool is_intrinsic = next == TOKEN_LPAREN && strncmp(token->text, "__is_", strlen("__is_")) == 0;
+        if (is_operator || is_member || is_trait || is_intrinsic)
+            return true;
+    }
+    return tokens.begin->kind == TOKEN_NUMBER;
+}
+
+/* Of a specialisation whose head could not be read past `stop`. If it stopped at a type that we lack, as in
+ * `Traits<std::string>`, device code cannot name that type either, and so the specialisation can be left out. */
+static bool may_match_device_code(Parser *p, const Token *stop) {
+    DeclaredName name = p->piece->names.items[0];
+    if (name.token[1].kind != TOKEN_LESS || stop < p->piece->specifiers)
+        return false;
+    TokenRange list = {name.token + 2, name.whole.end};
+    ParameterPieceVec arguments = split_parameters(&p->c->arena, list);
+    for (size_t i = 0; i < arguments.count; i++) {
+        TokenRange argument = arguments.items[i].tokens;
+        if (stop >= argument.begin && stop <= argument.end)
+            return is_computed(argument);
+    }
+    return true;
+}
+
+static bool has_computed_type(const Piece *piece) {
+    bool is_alias = piece->is_typedef || piece->specifiers->kind == TOKEN_USING;
+    bool is_device_function = piece->is_device && piece->parameters;
+    TokenRange head = {piece->tokens.begin, piece->body ? piece->body : piece->tokens.end};
+    return (is_alias || is_device_function) && !piece->members.begin && is_computed(head);
+}
+
 AstDecl *parser_parse_piece(Parser *p) {
     Parser fresh = *p;
     feed_piece(p);
@@ -134,5 +178,9 @@ AstDecl *parser_parse_piece(Parser *p) {
     bool is_in_body = p->brackets.count && p->brackets.items[0].role == BRACKET_BLOCK &&
                       p->piece->tokens.end[-1].kind == TOKEN_RBRACE;
     AstDecl *head = is_in_body || may_specialize(p->piece) ? parse_head(&fresh, p->deferred) : NULL;
-    return head ? head : p->deferred;
+    if (head)
+        return head;
+    p->deferred->is_specialization = may_specialize(p->piece) && may_match_device_code(p, p->deferred_at);
+    p->deferred->is_computed = has_computed_type(p->piece);
+    return p->deferred;
 }

@@ -70,8 +70,9 @@ struct Parser {
     NameScope *last_members; // of the class that was defined last, for a typedef of it
 
     const Token *last_mistake;
-    bool is_abandoned; // nothing more is fed
-    AstDecl *deferred; // the problem that ended the parse, if it was not reported
+    bool is_abandoned;        // nothing more is fed
+    AstDecl *deferred;        // the problem that ended the parse, if it was not reported
+    const Token *deferred_at; // the token in hand when that problem arose
     AstDecl *result;
 };
 

@@ -107,6 +107,12 @@ void template_defer_record(Sema *s, const AstRecord *ast);
 /* What a SYMBOL_DEFERRED stands for, which is defined now. */
 Symbol *template_resolve_deferred(Sema *s, Symbol *symbol);
 
+/* A specialisation that cannot be read may be the very one that device code needs. After the first of these, the
+ * templates called `name` report `failure` instead of choosing a definition. The second does the same if `decl`, which
+ * has failed, is a specialisation whose unknown arguments may be device code's. */
+void template_note_unread(Sema *s, const char *name, Trap failure);
+void template_note_failure(Sema *s, const AstDecl *decl);
+
 /* Notes in the current class that `decl` declares a friend. */
 void template_note_friend(Sema *s, const AstDecl *decl);
 
@@ -125,6 +131,9 @@ bool template_check_arguments(Sema *s, const AstNamePart *part, TemplateArgument
  * which is no function. Poison if it reported an error. */
 Symbol template_apply(Sema *s, const Symbol *symbol, const AstNamePart *part);
 Symbol template_apply_to(Sema *s, Template *pattern, TemplateArgumentVec given, Span span);
+
+/* The template that `symbol` means when arguments follow it, or NULL. */
+Template *template_named(const Symbol *symbol);
 
 /* The `T` of `std::initializer_list<T>`, or NULL if `type` is no such class. */
 const Type *template_list_element(Sema *s, const Type *type);

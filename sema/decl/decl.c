@@ -233,6 +233,7 @@ static void declare_unparsed(Sema *s, const AstDecl *decl, SymbolKind kind) {
     Record *record = s->at.scope->record;
     for (size_t i = 0; i < decl->names.count; i++) {
         Symbol symbol = {.kind = kind, .name = decl->names.items[i], .span = decl->span, .message = decl->message};
+        symbol.is_computed = decl->is_computed;
         bool is_constructor = record && symbol.name == record->name;
         if (is_constructor) {
             symbol.name = compilation_intern(s->c, CONSTRUCTOR_NAME);
@@ -246,6 +247,12 @@ static void declare_unparsed(Sema *s, const AstDecl *decl, SymbolKind kind) {
         if (!earlier || may_overload)
             scope_declare(s, s->at.scope, symbol);
     }
+}
+
+static void check_unsupported(Sema *s, const AstDecl *decl) {
+    if (decl->is_specialization)
+        template_note_unread(s, decl->names.items[0], (Trap){.message = decl->message, .span = decl->span});
+    declare_unparsed(s, decl, SYMBOL_REFUSED);
 }
 
 static void check_using_name(Sema *s, const AstDecl *decl) {
@@ -275,7 +282,7 @@ static void check_kind(Sema *s, const AstDecl *decl, StmtVec *out) {
     case AST_DECL_PROTECTED: s->access = ACCESS_PROTECTED; return;
     case AST_DECL_PRIVATE: s->access = ACCESS_PRIVATE; return;
     case AST_DECL_HOST_FUNCTION: declare_unparsed(s, decl, SYMBOL_HOST_FUNCTION); return;
-    case AST_DECL_UNSUPPORTED: declare_unparsed(s, decl, SYMBOL_REFUSED); return;
+    case AST_DECL_UNSUPPORTED: check_unsupported(s, decl); return;
     case AST_DECL_ERROR:
         s->failures++; // the parser has reported it, so no trap is to keep it for later
         declare_unparsed(s, decl, SYMBOL_POISON);
@@ -296,8 +303,11 @@ static void check_on_demand(Sema *s, const AstDecl *decl) {
     if (!trap.message)
         return;
 
+    if (decl->kind == AST_DECL_TEMPLATE)
+        template_note_failure(s, decl);
     for (size_t i = 0; i < trap.declared.count; i++) {
         Symbol *symbol = trap.declared.items[i];
+        symbol->is_computed = trap.is_computed;
         symbol->kind = scope_is_overloadable(symbol) ? SYMBOL_HOST_FUNCTION : SYMBOL_REFUSED;
         symbol->message = trap.message;
         symbol->span = trap.span;

@@ -81,7 +81,7 @@ static Expr *call_name(Sema *s, const AstExpr *ast, Call *call) {
         Expr *allocator = object_call_allocator(s, call->name, call->arguments, ast->span);
         if (allocator)
             return allocator;
-        lookup_report_unknown(s, name, "name");
+        lookup_report_unknown(s, name, "function");
         return node_poison(s, ast->span);
     }
     if (has_no_choice(call) && !call_has_poison(call->arguments)) {

@@ -275,6 +275,15 @@ static bool report_ambiguous(Sema *s, SymbolVec found, const AstNamePart *part) 
     return false;
 }
 
+/* [temp.local]p4: the bases `Leaf<1>` and `Leaf<2>` both have a member `Leaf`, but `Leaf<N>` is not ambiguous. */
+static bool name_one_template(SymbolVec found) {
+    const Template *first = template_named(found.items[0]);
+    for (size_t i = 1; i < found.count; i++)
+        if (template_named(found.items[i]) != first)
+            return false;
+    return first != NULL;
+}
+
 /* Template arguments after a function's name are left for the call, which may deduce more. */
 static SymbolVec find_part(Sema *s, const Scope *within, const AstNamePart *part, bool wants_scope) {
     s->at.position = part->span;
@@ -285,6 +294,8 @@ static SymbolVec find_part(Sema *s, const Scope *within, const AstNamePart *part
     SymbolVec found = find(s, within, part->identifier, wants_scope);
     if (found.count == 0)
         return found;
+    if (part->has_arguments && name_one_template(found))
+        found.count = 1;
     if (report_ambiguous(s, found, part))
         return only(s, (Symbol){.kind = SYMBOL_POISON});
     if (found.items[0]->kind == SYMBOL_PACK) {
@@ -452,9 +463,15 @@ void lookup_beside_type(Sema *s, const Type *type, const char *identifier, Symbo
     for (size_t i = 0; i < associated.scopes.count; i++) {
         Search search = {s, identifier, s->at.scope->origin ? UINT32_MAX : s->at.horizon, false, {0}, NULL};
         search_associated(&search, associated.scopes.items[i]);
-        for (size_t n = 0; n < search.found.count; n++)
-            if (scope_is_overloadable(search.found.items[n]))
-                add_found(&merged, search.found.items[n]);
+        for (size_t n = 0; n < search.found.count; n++) {
+            Symbol *symbol = search.found.items[n];
+            if (symbol->kind == SYMBOL_REFUSED && symbol->is_computed) { // it may be the best of them
+                symbol = arena_copy(s->arena, symbol, sizeof *symbol);
+                symbol->kind = SYMBOL_REFUSED_OVERLOAD;
+            }
+            if (scope_is_overloadable(symbol))
+                add_found(&merged, symbol);
+        }
     }
     *found = merged.found;
 }
@@ -462,6 +479,8 @@ void lookup_beside_type(Sema *s, const Type *type, const char *identifier, Symbo
 /* ---- Messages ---- */
 
 void lookup_report_refused(Sema *s, const Symbol *symbol, Span use) {
+    if (s->at.trap && symbol->is_computed)
+        s->at.trap->is_computed = true;
     sema_unsupported(s, symbol->span, "%s", symbol->message);
     if (use.file != symbol->span.file || use.begin > symbol->span.end || use.end < symbol->span.begin)
         sema_note(s, use, "device code needs '%s' here", symbol->name);
@@ -519,6 +538,19 @@ static const char *header_of(const char *identifier) {
     return NULL;
 }
 
+static const char *describe_unknown(Sema *s, const char *what) {
+    if (strcmp(what, "name") == 0 || strcmp(what, "function") == 0)
+        return "undeclared name";
+    return arena_printf(s->arena, "unknown %s", what);
+}
+
+/* [temp.res]p10: a plain name in a template must be declared, whatever the arguments are. So under nvcc it is, by a
+ * header that we do not read. Only the name of a function that is called can wait for its arguments. */
+static bool escapes_substitution(Sema *s, const AstNamePart *part, const char *what) {
+    bool is_called = strcmp(what, "function") == 0;
+    return s->at.trap && s->at.trap->needs_every_name && !is_called && !source_is_library(s->c, part->span);
+}
+
 void lookup_report_unknown(Sema *s, const AstName *name, const char *what) {
     const AstNamePart *part = lookup_last_part(name);
     Scope *within = lookup_qualifier(s, name);
@@ -546,9 +578,10 @@ void lookup_report_unknown(Sema *s, const AstName *name, const char *what) {
         sema_error(s, part->span, "'%s' has no member named '%s'%s", within->name, part->identifier, hint);
     else if (later && later->order > s->at.horizon)
         sema_error(s, part->span, "'%s' is used before it is declared", part->identifier);
+    else if (!within && escapes_substitution(s, part, what))
+        sema_unsupported(s, part->span, "%s '%s'%s", describe_unknown(s, what), part->identifier, hint);
     else
-        sema_error(s, part->span, "%s %s '%s'%s", strcmp(what, "name") == 0 ? "undeclared" : "unknown", what,
-                   part->identifier, hint);
+        sema_error(s, part->span, "%s '%s'%s", describe_unknown(s, what), part->identifier, hint);
     if (!within && !s->at.trap && s->at.body) { // one message for each function, however often the name is used
         Scope *outermost = s->at.scope;
         while (outermost->parent && outermost->parent->kind == SCOPE_BLOCK)

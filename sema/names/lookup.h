@@ -29,7 +29,8 @@ Scope *lookup_qualifier(Sema *s, const AstName *name);
 /* Adds the functions of that name from the namespaces and classes that belong to `type`: argument-dependent lookup. */
 void lookup_beside_type(Sema *s, const Type *type, const char *identifier, SymbolVec *found);
 
-/* Reports that `name`, which is "name" or "type name" as `what` says, is not declared, with the name meant. */
+/* Reports that `name`, which is a "name", a "type name" or a called "function" as `what` says, is not declared, with
+ * the name meant. */
 void lookup_report_unknown(Sema *s, const AstName *name, const char *what);
 
 /* Reports what a poison or a refused symbol stands for, and returns whether `symbol` is one. */

@@ -65,6 +65,7 @@ struct Symbol {
     bool is_independent;  // and yet it is a variable or a typedef whose type no parameter has a say in
     bool is_in_block;     // a function that is declared within another, which turns off argument-dependent lookup
     bool is_hidden;       // a friend that no namespace has declared, which only its class's arguments lead to
+    bool is_computed;     // it is refused, and yet may stand for types that device code has
     const Record *owner;  // the class that it is a member of, or NULL,
     Access access;        // and its access there
     VEC(const Record *) befriended_by;

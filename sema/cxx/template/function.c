@@ -132,8 +132,11 @@ void function_template_replace(Sema *s, TemplateText text) {
     const char *problem;
     const Template *later = function_template_read(s, text, &problem);
     Symbol *symbol = later ? find_earlier(later, true) : NULL;
-    if (symbol)
-        symbol->pattern->is_replaced = true;
+    if (!symbol)
+        return;
+    if (later->definition.decl || !symbol->pattern->is_replaced) // a mere declaration takes the class's own away too
+        symbol->pattern->definition = later->definition;
+    symbol->pattern->is_replaced = true;
 }
 
 /* ---- Instances ---- */
@@ -172,6 +175,7 @@ static Function *substitute(Sema *s, Template *pattern, const Deduction *d, cons
         return NULL;
 
     s->at.scope->tried = pattern->name;
+    visit.trap.needs_every_name = pattern->prototype->source->is_device || pattern->prototype->source->is_constexpr;
     TemplateArgumentVec arguments = match_result(d);
     bool is_settled = parameters_settle(s, pattern, arguments) && !s->at.trap->message;
     Function *instance = is_settled ? find_or_make_instance(s, pattern, arguments) : NULL;

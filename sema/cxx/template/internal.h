@@ -9,6 +9,7 @@ typedef struct Templates {
     Sema *s;        // NULL once sema has ended
     Map dependents; // by their identities
     size_t substitution_count, pack_element_count;
+    Map unread; // by a template's name: the Trap of a specialisation that could not be read
 } Templates;
 
 Templates *templates_of(Sema *s);

@@ -70,7 +70,7 @@ Symbol template_apply_to(Sema *s, Template *pattern, TemplateArgumentVec given, 
 }
 
 /* [temp.local]p1: the injected class name, with arguments after it, is the template. */
-static Template *template_named(const Symbol *symbol) {
+Template *template_named(const Symbol *symbol) {
     if (symbol->kind == SYMBOL_TEMPLATE_NAME)
         return symbol->pattern;
     const Record *record = symbol->kind == SYMBOL_TYPE ? symbol->type->record : NULL;

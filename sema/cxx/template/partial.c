@@ -57,6 +57,7 @@ static bool matches(Sema *s, const Template *partial, TemplateArgumentVec argume
     if (!visit_begin(s, &visit, FOR_TRIAL, text, partial->name))
         return false;
     s->at.scope->tried = partial->name;
+    visit.trap.needs_every_name = true;
     s->at.is_pattern = arguments_are_dependent(arguments);
     TemplateArgumentVec again = {0};
     bool is_sound = parameters_settle(s, partial, *deduced) && read_shape(s, partial->primary, text.decl, &again);
@@ -109,6 +110,51 @@ Template *partial_declare(Sema *s, TemplateKind kind, const AstName *name, Templ
     return partial;
 }
 
+void template_note_unread(Sema *s, const char *name, Trap failure) {
+    map_put(s->arena, &templates_of(s)->unread, name, arena_copy(s->arena, &failure, sizeof failure));
+}
+
+/* The failure of an argument that cannot be read, and yet may be one of device code's. An unknown class is not, as
+ * device code cannot name it either. But an unknown value, such as a system's macro, may be any, and so may a computed
+ * type. The current trap is this function's to use. */
+static Trap failure_that_matters(Sema *s, const Template *primary, const AstNamePart *part) {
+    AstTemplateParameterVec parameters = primary->declarations.items[0].parameters;
+    Trap failure = {0};
+    for (size_t i = 0; i < part->arguments.count; i++) {
+        TemplateArgumentVec unused = {0};
+        *s->at.trap = (Trap){0};
+        if (argument_check(s, part->arguments.items[i], &unused))
+            continue;
+        size_t index = i < parameters.count ? i : parameters.count - 1; // the last may be a pack
+        if (parameters.items[index].kind != AST_PARAMETER_VALUE && !s->at.trap->is_computed)
+            return (Trap){0};
+        failure = *s->at.trap;
+    }
+    return failure;
+}
+
+void template_note_failure(Sema *s, const AstDecl *decl) {
+    const AstName *name = declared_name(decl);
+    if (!name || !lookup_last_part(name)->has_arguments)
+        return;
+    Visit visit;
+    visit_pattern(s, &visit, parameters_text(s, decl));
+    TemplateKind kind = declared_record(decl->inner) ? TEMPLATE_CLASS : TEMPLATE_VARIABLE;
+    const Template *primary = partial_find_primary(s, name, kind);
+    Trap failure = primary ? failure_that_matters(s, primary, lookup_last_part(name)) : (Trap){0};
+    visit_end(s, &visit);
+    if (failure.message)
+        template_note_unread(s, primary->name, failure);
+}
+
+static void report_unread(Sema *s, const Template *primary) {
+    const Trap *unread = map_get(&templates_of(s)->unread, primary->name);
+    if (!unread)
+        return;
+    sema_unsupported(s, unread->span, "%s", unread->message);
+    sema_note(s, s->at.position, "device code needs '%s' here, and that specialisation may apply", primary->name);
+}
+
 /* [temp.class.order]: `b` matches the shape of `a`, but not the other way round. */
 static bool is_more_special(Sema *s, const Template *a, const Template *b) {
     TemplateArgumentVec unused;
@@ -116,6 +162,7 @@ static bool is_more_special(Sema *s, const Template *a, const Template *b) {
 }
 
 Template *partial_choose(Sema *s, Template *primary, TemplateArgumentVec arguments, TemplateArgumentVec *deduced) {
+    report_unread(s, primary);
     TemplateArgumentVec spread = arguments_spread(s, arguments);
     VEC(Template *) viable = {0};
     Template *best = primary;
