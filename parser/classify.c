@@ -310,11 +310,21 @@ static bool holds_parameters(Parser *p, const Token *open) {
            (next == TOKEN_LPAREN || next == TOKEN_LBRACKET);
 }
 
+/* Whether `token` is in the default of `class F = ...` and not of `int N = ...`. `list` is the `<` of the parameters.
+ */
+static bool is_in_default_type(const Token *list, const Token *token) {
+    while (token > list && token->kind != TOKEN_ASSIGN)
+        token--;
+    const Token *keyword = token[-1].kind == TOKEN_NAME ? token - 2 : token - 1;
+    return token > list && (keyword->kind == TOKEN_CLASS || keyword->kind == TOKEN_TYPENAME);
+}
+
 /* [temp.arg]p2: as a template's argument, `int()` and `int(float)` are types of functions. `int(N)` is a value. */
 static bool is_function_type(Parser *p, const Token *open) {
-    BracketRole around = feed_bracket(p).role;
-    bool is_in_angles = around == BRACKET_TEMPLATE_ARGUMENTS || around == BRACKET_TEMPLATE_PARAMETERS; // a default
-    return is_in_angles && holds_parameters(p, open);
+    Bracket around = feed_bracket(p);
+    bool may_be_type = around.role == BRACKET_TEMPLATE_ARGUMENTS ||
+                       (around.role == BRACKET_TEMPLATE_PARAMETERS && is_in_default_type(around.open, open));
+    return may_be_type && holds_parameters(p, open);
 }
 
 /* The `(&)` of `-> int (&)[4]`. */
