@@ -47,6 +47,18 @@ static void reach_variable(Sema *s, Variable *variable) {
     VEC_PUSH(s->arena, &s->program->variables, variable);
 }
 
+/* A variable that a function names. If it is the host's, it is a constant that a constexpr function reads, and the
+ * device gets a copy. */
+static void reach_used_variable(Sema *s, Variable *variable) {
+    if (variable->space == SPACE_HOST) {
+        variable->space = SPACE_GLOBAL;
+        variable->linkage = LINKAGE_INTERNAL;
+        variable->is_read_only = type_element(variable->type)->kind != TYPE_RECORD; // which may have mutable fields
+        variable->data = variable->constant;
+    }
+    reach_variable(s, variable);
+}
+
 static void report_undefined(Sema *s, const Function *function) {
     Span use = function->source->first_use.file ? function->source->first_use : function->span;
     if (function->is_library)
@@ -164,7 +176,7 @@ void reach_program(Sema *s) {
         for (size_t j = 0; j < source->callees.count; j++)
             reach_function(s, source->callees.items[j]);
         for (size_t j = 0; j < source->uses.count; j++)
-            reach_variable(s, source->uses.items[j]);
+            reach_used_variable(s, source->uses.items[j]);
         kernels_reached = reach_kernels(s, kernels_reached); // a launch in that body may have instantiated one
     }
     body_check_waiting(s); // the methods of structs that those bodies declared

@@ -101,7 +101,10 @@ static void note_host_variable(Usage *usage, Variable *variable, Span span) {
 }
 
 static void note_variable(Usage *usage, Variable *variable, Span span) {
-    if (variable->space == SPACE_HOST)
+    // A constexpr function may read the host's table, as it may never run on the device. If it does, see cuda/reach.c.
+    bool is_table = variable->constant && type_is_aggregate(variable->type);
+    bool may_stay_on_host = is_table && usage->function->source->is_constexpr;
+    if (variable->space == SPACE_HOST && !may_stay_on_host)
         note_host_variable(usage, variable, span);
     else if (variable->space != SPACE_LOCAL)
         VEC_PUSH(usage->s->arena, &usage->function->source->uses, variable);
