@@ -100,7 +100,7 @@ static const Feature features[] = {
      .headers = "nvml.h",
      .stand_in = "#include <cuda_runtime.h>\n#include <math.h>\n#include <stdint.h>\n#include <string.h>"},
     {.feature = "", .names = "CUDA_R_* CUDA_C_* libraryPropertyType", .witness = "cudaDataType"},
-    {.feature = "libcu++ beyond its atomics, barriers and pipelines",
+    {.feature = "libcu++ beyond its atomics, barriers, pipelines and spans",
      .names = "cuda NV_IF_* NV_DISPATCH_TARGET",
      .namespaces = "cuda",
      .headers = "nv/target cuda/annotated_ptr cuda/functional cuda/latch cuda/ptx cuda/semaphore cuda/std/array "

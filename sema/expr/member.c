@@ -87,7 +87,14 @@ static void report_unknown_member(Sema *s, const Record *record, const AstNamePa
     const char *hint = "";
     if (suggestion.best)
         hint = arena_printf(s->arena, "; did you mean '%s'?", suggestion.best);
-    sema_error(s, part->span, "'%s' has no member named '%s'%s", sema_spell(s, record->type), part->identifier, hint);
+
+    // NVIDIA's class of this name may have more members than ours.
+    const char *name = sema_spell(s, record->type);
+    bool is_partial = source_is_library(s->c, record->span) && !source_is_prelude(s->c, record->span);
+    if (is_partial && !sema_is_trying(s))
+        sema_unsupported(s, part->span, "'%s::%s' is not supported in device code%s", name, part->identifier, hint);
+    else
+        sema_error(s, part->span, "'%s' has no member named '%s'%s", name, part->identifier, hint);
 }
 
 SymbolVec member_keep_named(Sema *s, const AstName *name, SymbolVec found) {
