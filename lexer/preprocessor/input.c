@@ -211,6 +211,7 @@ static void report_unknown_directive(Preprocessor *pp, const Token *name) {
 static void read_directive(Preprocessor *pp, Input *input, Span hash) {
     if (input->next.starts_line)
         return;
+    features_define(pp);
     bool is_marker = input->next.kind == TOKEN_NUMBER; // `# 12 "file"`, as -E writes it
     Token name = is_marker ? (Token){.kind = TOKEN_NAME, .text = "line", .span = hash} : take(input);
     const DirectiveRow *row = find_directive(&name);

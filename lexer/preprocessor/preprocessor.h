@@ -63,6 +63,7 @@ typedef struct Preprocessor {
     size_t bytes_read, include_count;
     Map once;            // the real paths of files with `#pragma once`
     unsigned header_set; // the StandardHeaders whose macros are defined
+    bool has_features;   // the `__cpp_` macros are defined
 
     Map macros;
     VEC(Context) contexts;
@@ -118,6 +119,11 @@ void standard_define_assert(Preprocessor *pp);
 bool standard_include(Preprocessor *pp, const char *name);
 
 bool standard_is_header(const char *name);
+
+/* ---- features.c: the feature-test macros ---- */
+
+/* Defines the `__cpp_` macros, the first time that it is called. Only a directive can test one, so they wait for it. */
+void features_define(Preprocessor *pp);
 
 /* ---- macro.c: definitions ---- */
 

@@ -311,6 +311,7 @@ static const Feature features[] = {
      .advice = "the math library has no Bessel functions"},
     {.names = "isgreater isgreaterequal isless islessequal islessgreater isunordered fpclassify",
      .advice = "compare with operators, 'isnan' and 'isinf'"},
+    {.names = "__cpp_*", .advice = "test it with '#if'"},
     {.names = "div_t ldiv_t lldiv_t", .advice = "use '/' and '%'"},
     {.names = "__fmaf_ieee_*", .advice = "use '__fmaf_rn' and its kin"},
     {.names = "__builtin_popcount*", .advice = "use '__popc' or '__popcll'"},
