@@ -57,6 +57,19 @@ static bool read_overloads(Sema *s, const AstName *name, SymbolVec found, Templa
     return true;
 }
 
+/* To nvcc, an alias that only renames a template is that template when it looks for an instance, and another when it
+ * deduces. So what `Same<Alias, Box>` means there depends on how the instance was first spelt. */
+static bool read_template(Sema *s, Template *pattern, Span span, TemplateArgument *argument) {
+    const Template *renamed = pattern->kind == TEMPLATE_ALIAS ? alias_template_renamed(s, pattern) : NULL;
+    if (renamed) {
+        sema_unsupported(s, span, "'%s', which only renames a template, is not supported as an argument; write '%s'",
+                         pattern->name, renamed->name);
+        return false;
+    }
+    *argument = (TemplateArgument){.kind = ARGUMENT_IS_TEMPLATE, .pattern = pattern};
+    return true;
+}
+
 static bool read_name(Sema *s, const AstName *name, bool seems_type, TemplateArgument *argument) {
     SymbolVec found = lookup_name(s, name);
     if (found.count == 0) {
@@ -73,10 +86,8 @@ static bool read_name(Sema *s, const AstName *name, bool seems_type, TemplateArg
         argument->is_own_name = record && record->instance && record->name == part->identifier && !part->has_arguments;
         return true;
     }
-    if (symbol->kind == SYMBOL_TEMPLATE_NAME && symbol->pattern->kind != TEMPLATE_VARIABLE) {
-        *argument = (TemplateArgument){.kind = ARGUMENT_IS_TEMPLATE, .pattern = symbol->pattern};
-        return true;
-    }
+    if (symbol->kind == SYMBOL_TEMPLATE_NAME && symbol->pattern->kind != TEMPLATE_VARIABLE)
+        return read_template(s, symbol->pattern, name->span, argument);
     if (call_needs_target_type(name, found))
         return read_overloads(s, name, found, argument);
     return read_constant(s, expr_of_symbols(s, name, found), argument);

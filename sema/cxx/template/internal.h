@@ -209,6 +209,9 @@ Symbol variable_template_instance(Sema *s, Template *pattern, TemplateArgumentVe
 
 void alias_template_declare(Sema *s, TemplateText text);
 
+/* The `Box` of `template <class T> using Alias = Box<T>;`. NULL if the alias does more than rename a template. */
+const Template *alias_template_renamed(Sema *s, const Template *alias);
+
 /* The record that `decl` declares and does nothing else with, or NULL. */
 const AstRecord *declared_record(const AstDecl *decl);
 

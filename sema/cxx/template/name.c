@@ -10,6 +10,35 @@ void alias_template_declare(Sema *s, TemplateText text) {
     scope_declare(s, pattern->home, (Symbol){SYMBOL_TEMPLATE_NAME, pattern->name, part->span, .pattern = pattern});
 }
 
+/* Whether `name`, in a pattern, gives `target` the parameters of `alias` just as they are. */
+static bool passes_parameters_on(Sema *s, const Template *alias, const AstName *name, const Template *target) {
+    TemplateArgumentVec written = {0};
+    if (!template_check_arguments(s, lookup_last_part(name), &written))
+        return false;
+    const char *parameters = arguments_identity(s, alias->shape);
+    return strcmp(arguments_identity(s, written), parameters) == 0 &&
+           strcmp(arguments_identity(s, target->shape), parameters) == 0;
+}
+
+const Template *alias_template_renamed(Sema *s, const Template *alias) {
+    const AstType *type = alias->definition.decl->type;
+    if (type->declarator || type->specifiers.count != 1)
+        return NULL;
+    const AstSpecifier *specifier = &type->specifiers.items[0];
+    const AstName *name = specifier->kind == AST_SPEC_RECORD ? specifier->record->name : specifier->name;
+    if (!name || !lookup_last_part(name)->has_arguments)
+        return NULL;
+
+    Visit visit;
+    visit_pattern(s, &visit, alias->definition);
+    const Template *target = partial_find_primary(s, name, TEMPLATE_CLASS);
+    if (!target)
+        target = partial_find_primary(s, name, TEMPLATE_ALIAS);
+    bool is_renamed = target && passes_parameters_on(s, alias, name, target);
+    visit_end(s, &visit);
+    return is_renamed ? target : NULL;
+}
+
 /* [temp.alias]p2: an alias is replaced at once, even in a pattern, and so T can be deduced from `Pointer<T>`. A mistake
  * in it is one of the place that names it, which is how `enable_if_t` removes an overload. */
 static const Type *substitute_alias(Sema *s, Template *pattern, TemplateArgumentVec arguments) {
