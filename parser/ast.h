@@ -452,8 +452,8 @@ struct AstDecl {
     bool is_on_demand;
     bool is_inline, is_expansion;
     bool is_copy; // a constructor of the host's that copies or moves
-    // Of what was not parsed. It specialises its template, maybe for arguments that device code uses. Or it is a
-    // typedef or a device function that works out its types, which may thus be ones that device code has.
+    // Of what was not parsed. It specialises or guides its template, maybe for arguments that device code uses. Or it
+    // is a typedef or a device function with a computed type or an unknown typedef, which may be one of device code's.
     bool is_specialization, is_computed;
     AstSpecifierVec specifiers;
     AstInitDeclaratorVec declarators;

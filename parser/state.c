@@ -2,6 +2,7 @@
 #include "parser/state.h"
 
 #include "parser/build/build.h"
+#include "parser/errors/unsupported.h"
 #include "parser/feed.h"
 #include "parser/pieces/splitter.h"
 
@@ -126,11 +127,12 @@ static bool has_suffix(const Token *name, const char *suffix) {
 }
 
 /* Whether these tokens work something out, as `typeof(x)`, `Trait<T>::type` and `enable_if_t<B>` do. */
-static bool is_computed(TokenRange tokens) {
+static bool is_computed(const Piece *piece, TokenRange tokens) {
     for (const Token *token = tokens.begin; token < tokens.end; token++) {
         TokenKind next = token[1].kind;
         bool is_operator = next == TOKEN_LPAREN && splitter_takes_parentheses(token->kind);
-        bool is_member = next == TOKEN_SCOPE && (token->kind == TOKEN_GREATER || token->kind == TOKEN_SHR);
+        bool ends_arguments = token->kind == TOKEN_GREATER || token->kind == TOKEN_SHR;
+        bool is_member = ends_arguments && next == TOKEN_SCOPE && token + 2 != piece->names.items[0].token;
         bool is_trait = next == TOKEN_LESS && (has_suffix(token, "_t") || has_suffix(token, "_v"));
         bool is_intrinsic = next == TOKEN_LPAREN && strncmp(token->text, "__is_", strlen("__is_")) == 0;
         if (is_operator || is_member || is_trait || is_intrinsic)
@@ -139,9 +141,35 @@ static bool is_computed(TokenRange tokens) {
     return tokens.begin->kind == TOKEN_NUMBER;
 }
 
-/* Of a specialisation whose head could not be read past `stop`. If it stopped at a type that we lack, as in
- * `Traits<std::string>`, device code cannot name that type either, and so the specialisation can be left out. */
-static bool may_match_device_code(Parser *p, const Token *stop) {
+/* Whether the qualified name that `part` is a part of may be a typedef, as `std::streamsize` is. */
+static bool may_be_typedef(const Piece *piece, const Token *part) {
+    if (part->kind != TOKEN_NAME)
+        return false;
+    const Token *first = part;
+    const Token *last = part;
+    while (first - piece->tokens.begin >= 2 && first[-1].kind == TOKEN_SCOPE && first[-2].kind == TOKEN_NAME)
+        first -= 2;
+    while (last[1].kind == TOKEN_SCOPE && last[2].kind == TOKEN_NAME)
+        last += 2;
+    bool is_type = last[1].kind != TOKEN_LESS && last[1].kind != TOKEN_SCOPE; // not `Box<T>`, or the class in `C::*`
+    return is_type && unsupported_may_be_typedef(last->text, strcmp(first->text, "std") == 0);
+}
+
+/* Whether `tokens`, within which the parse has stopped, may mean what device code has. If it stopped at a type that we
+ * lack, such as `std::string`, device code cannot name that type either, and so the declaration can be left out. */
+static bool may_be_of_device(const Parser *p, TokenRange tokens) {
+    return is_computed(p->piece, tokens) || may_be_typedef(p->piece, p->deferred_at);
+}
+
+static bool head_may_be_of_device(const Parser *p) {
+    const Piece *piece = p->piece;
+    TokenRange head = {piece->tokens.begin, piece->body ? piece->body : piece->tokens.end};
+    return piece->names.count > 0 && may_be_of_device(p, head);
+}
+
+/* Of a specialisation whose head could not be read. */
+static bool may_match_device_code(Parser *p) {
+    const Token *stop = p->deferred_at;
     DeclaredName name = p->piece->names.items[0];
     if (name.token[1].kind != TOKEN_LESS || stop < p->piece->specifiers)
         return false;
@@ -150,16 +178,39 @@ static bool may_match_device_code(Parser *p, const Token *stop) {
     for (size_t i = 0; i < arguments.count; i++) {
         TokenRange argument = arguments.items[i].tokens;
         if (stop >= argument.begin && stop <= argument.end)
-            return is_computed(argument);
+            return may_be_of_device(p, argument);
     }
     return true;
 }
 
-static bool has_computed_type(const Piece *piece) {
+/* `Box(const char *) -> Box<Text>;` */
+static bool is_deduction_guide(const Parser *p) {
+    const Piece *piece = p->piece;
+    if (p->record_name || !piece->lacks_type || !piece->parameters)
+        return false;
+    return token_skip_brackets(piece->parameters, piece->tokens.end)->kind == TOKEN_ARROW;
+}
+
+/* Of a deduction guide that could not be read. Its parameters alone decide whether it is chosen. */
+static bool may_guide_device_code(const Parser *p) {
+    const Token *arrow = token_skip_brackets(p->piece->parameters, p->piece->tokens.end);
+    return p->deferred_at > arrow || head_may_be_of_device(p);
+}
+
+static bool has_computed_type(const Parser *p) {
+    const Piece *piece = p->piece;
     bool is_alias = piece->is_typedef || piece->specifiers->kind == TOKEN_USING;
-    bool is_device_function = piece->is_device && piece->parameters;
-    TokenRange head = {piece->tokens.begin, piece->body ? piece->body : piece->tokens.end};
-    return (is_alias || is_device_function) && !piece->members.begin && is_computed(head);
+    bool is_device_function = (piece->is_device || piece->is_constexpr) && piece->parameters;
+    return (is_alias || is_device_function) && !piece->members.begin && head_may_be_of_device(p);
+}
+
+/* `template <> int size<char>()`, or `template <> int Vec<char>::size`. */
+static bool specializes_function_or_member(const Piece *piece) {
+    const Token *first = piece->tokens.begin;
+    bool is_explicit = first[0].kind == TOKEN_TEMPLATE && first[1].kind == TOKEN_LESS && first[2].kind == TOKEN_GREATER;
+    if (!is_explicit || piece->names.count == 0)
+        return false;
+    return piece->parameters || piece->names.items[0].token[1].kind != TOKEN_LESS;
 }
 
 AstDecl *parser_parse_piece(Parser *p) {
@@ -169,8 +220,8 @@ AstDecl *parser_parse_piece(Parser *p) {
         return p->result;
     assert(p->deferred || diag_error_count(p->c) > 0);
 
-    // A constructor's name is its class's, which must stay a type. A specialisation's is its template's.
-    bool declares_names = !p->record_name && !may_specialize(p->piece);
+    // A constructor's name is its class's, which must stay a type. A specialisation's or a guide's is its template's.
+    bool declares_names = !p->record_name && !may_specialize(p->piece) && !is_deduction_guide(p);
     AstDecl *names = parser_list_names(p->unit, declares_names ? fresh.scope : NULL, p->piece, AST_DECL_ERROR);
     if (!p->deferred)
         return names;
@@ -180,7 +231,16 @@ AstDecl *parser_parse_piece(Parser *p) {
     AstDecl *head = is_in_body || may_specialize(p->piece) ? parse_head(&fresh, p->deferred) : NULL;
     if (head)
         return head;
-    p->deferred->is_specialization = may_specialize(p->piece) && may_match_device_code(p, p->deferred_at);
-    p->deferred->is_computed = has_computed_type(p->piece);
+
+    // No use of a name would lead to this one, and its template would take its place in silence.
+    if (specializes_function_or_member(p->piece) && head_may_be_of_device(p)) {
+        diag_unsupported(p->c, p->deferred->span, "%s", p->deferred->message);
+        return names;
+    }
+    if (is_deduction_guide(p))
+        p->deferred->is_specialization = may_guide_device_code(p);
+    else if (may_specialize(p->piece))
+        p->deferred->is_specialization = may_match_device_code(p);
+    p->deferred->is_computed = has_computed_type(p);
     return p->deferred;
 }

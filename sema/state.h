@@ -34,7 +34,7 @@ typedef struct Trap {
     const char *message; // of the first mistake, or NULL
     Span span;
     bool is_substitution;  // the program itself may ask whether this works (SFINAE)
-    bool is_computed;      // a refused name has been used that may stand for any type
+    bool is_computed;      // a refused or unknown name has been used that may stand for any type
     bool needs_every_name; // what is tried may be for device code, so an undeclared name is no failed substitution
     VEC(struct Symbol *) declared; // what has been declared in namespaces meanwhile
 } Trap;

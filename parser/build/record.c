@@ -94,6 +94,22 @@ static bool shapes_layout(Parser *p, NameScope *members, const Piece *method) {
     return takes_own_class(p, members, method);
 }
 
+/* Whether device code may reach the function without looking its name up in this class. If it could not be read,
+ * another would then be called in silence. */
+static bool is_called_unnamed(const NameScope *members, const Piece *function) {
+    const Token *name = function->names.items[0].token;
+    if (function->is_friend || name->kind == TOKEN_TILDE)
+        return true;
+    if (name->kind == TOKEN_OPERATOR && (function->lacks_type || name[1].kind == TOKEN_ASSIGN))
+        return true;
+    if (function->is_template || function->is_static)
+        return false;
+    if (!function->lacks_type)
+        return members->imports.count > 0; // it may override a method of a base
+    TokenRange parameters = {function->parameters + 1, token_skip_brackets(function->parameters, function->tokens.end)};
+    return token_find(parameters, TOKEN_AMP) || token_find(parameters, TOKEN_AMP_AMP); // it may copy or move
+}
+
 /* Whether it ends in `= 0;`, and not in `= default;` or `= delete;`. */
 static bool is_pure(const Piece *method) {
     const Token *end = method->tokens.end;
@@ -142,7 +158,8 @@ static AstDecl *parse_member(Parser *outer, NameScope *scope, const char *record
     if (has_host_code && !takes_space(piece))
         p.patience = piece->is_device ? DEFERS_UNSUPPORTED : DEFERS_ALL;
     AstDecl *member = parser_parse_piece(&p);
-    if (p.deferred && takes_space(piece))
+    bool is_missed = member && member->is_computed && piece->parameters && is_called_unnamed(scope, piece);
+    if (is_missed || (p.deferred && takes_space(piece)))
         parser_unsupported(outer, member->span, "%s", member->message);
     bool is_name_only = (piece->is_typedef || piece->is_static) && !piece->parameters && !piece->members.begin;
     if (member && p.patience == DEFERS_ALL && is_name_only && !piece->is_template) {

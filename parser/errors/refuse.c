@@ -84,6 +84,7 @@ bool refuse_token(Parser *p) {
 }
 
 static void refuse_qualified(Parser *p, const Token *token) {
+    p->at = token; // the parse stops here, though the grammar has taken the name
     Text name = {.arena = &p->c->arena};
     const Token *first = token, *last = token;
     while (first - 2 >= p->piece->tokens.begin && first[-1].kind == TOKEN_SCOPE && first[-2].kind == TOKEN_NAME)

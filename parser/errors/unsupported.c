@@ -382,6 +382,15 @@ bool unsupported_is_namespace(const char *name) {
     return false;
 }
 
+bool unsupported_may_be_typedef(const char *name, bool is_in_std) {
+    if (!is_in_std)
+        return !is_listed("FILE tm timespec timeval string wstring string_view istream ostream ifstream ofstream "
+                          "stringstream istringstream ostringstream",
+                          name);
+    const char *suffix = strrchr(name, '_');
+    return is_listed("streamoff streamsize rep", name) || (suffix && is_listed("_t _type", suffix));
+}
+
 bool unsupported_is_attribute(const char *name) {
     for (size_t i = 0; i < COUNT_OF(features); i++)
         if (is_listed(features[i].attributes, name))

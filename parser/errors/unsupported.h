@@ -18,6 +18,10 @@ const char *unsupported_witness(const char *name);
 /* Whether `name` is the namespace of one of CUDA's libraries. */
 bool unsupported_is_namespace(const char *name);
 
+/* Whether a type that only an unread header declares may be a typedef of one that device code has, as `pid_t` is of
+ * `int`. If not, it is a class or a class template. `name` is the last part of its name. */
+bool unsupported_may_be_typedef(const char *name, bool is_in_std);
+
 /* Whether ignoring this attribute, given without its underscores, would change what a program means. */
 bool unsupported_is_attribute(const char *name);
 

@@ -64,6 +64,7 @@ struct Template {
     // Of a function
     Function *prototype;     // its signature, as a pattern
     bool is_replaced;        // of a member: its definition is for this one instance of its class
+    bool is_written_guide;   // a deduction guide that is not implicit
     size_t class_parameters; // of an implicit deduction guide: how many of its parameters are its class's
 
     // Of a class or a variable
@@ -109,9 +110,10 @@ Symbol *template_resolve_deferred(Sema *s, Symbol *symbol);
 
 /* A specialisation that cannot be read may be the very one that device code needs. After the first of these, the
  * templates called `name` report `failure` instead of choosing a definition. The second does the same if `decl`, which
- * has failed, is a specialisation whose unknown arguments may be device code's. */
+ * has failed, is a specialisation whose unknown arguments may be device code's. That of a function or of a member has
+ * no such choice to wait for, and so is reported at once. */
 void template_note_unread(Sema *s, const char *name, Trap failure);
-void template_note_failure(Sema *s, const AstDecl *decl);
+void template_note_failure(Sema *s, const AstDecl *decl, const Trap *trap);
 
 /* Notes in the current class that `decl` declares a friend. */
 void template_note_friend(Sema *s, const AstDecl *decl);

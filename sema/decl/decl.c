@@ -290,6 +290,21 @@ static void check_kind(Sema *s, const AstDecl *decl, StmtVec *out) {
     }
 }
 
+/* Leaves the mistake in `trap` with a symbol whose declaration has failed. */
+static void refuse_symbol(Symbol *symbol, const Trap *trap) {
+    bool is_class = symbol->kind == SYMBOL_TYPE && symbol->type->record; // which is no other type, whatever it holds
+    bool is_constexpr = symbol->kind == SYMBOL_FUNCTION && symbol->function->source->is_constexpr;
+    symbol->is_computed = trap->is_computed && !is_class;
+    if (!scope_is_overloadable(symbol))
+        symbol->kind = SYMBOL_REFUSED;
+    else if (is_constexpr && symbol->is_computed)
+        symbol->kind = SYMBOL_REFUSED_OVERLOAD; // it may be the one that device code calls
+    else
+        symbol->kind = SYMBOL_HOST_FUNCTION;
+    symbol->message = trap->message;
+    symbol->span = trap->span;
+}
+
 /* Host code that is here only because device code has a name in common with it. Whatever stops us from reading it
  * matters only if device code does use it. So its first mistake is trapped, and left with the names that it declared.
  */
@@ -304,14 +319,9 @@ static void check_on_demand(Sema *s, const AstDecl *decl) {
         return;
 
     if (decl->kind == AST_DECL_TEMPLATE)
-        template_note_failure(s, decl);
-    for (size_t i = 0; i < trap.declared.count; i++) {
-        Symbol *symbol = trap.declared.items[i];
-        symbol->is_computed = trap.is_computed;
-        symbol->kind = scope_is_overloadable(symbol) ? SYMBOL_HOST_FUNCTION : SYMBOL_REFUSED;
-        symbol->message = trap.message;
-        symbol->span = trap.span;
-    }
+        template_note_failure(s, decl, &trap);
+    for (size_t i = 0; i < trap.declared.count; i++)
+        refuse_symbol(trap.declared.items[i], &trap);
 }
 
 /* The newest one in the current class. */
@@ -333,11 +343,8 @@ static void check_member_on_demand(Sema *s, const AstDecl *decl) {
 
     for (size_t i = 0; trap.message && i < decl->names.count; i++) {
         Symbol *symbol = member_named(s, decl->names.items[i]);
-        if (!symbol || symbol == overload)
-            continue;
-        symbol->kind = scope_is_overloadable(symbol) ? SYMBOL_HOST_FUNCTION : SYMBOL_REFUSED;
-        symbol->message = trap.message;
-        symbol->span = trap.span;
+        if (symbol && symbol != overload)
+            refuse_symbol(symbol, &trap);
     }
 }
 

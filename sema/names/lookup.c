@@ -201,6 +201,7 @@ static void refuse_member(Search *search, const Record *record) {
     Sema *s = search->s;
     Symbol refused = {.kind = SYMBOL_REFUSED, .name = record->name, .span = s->at.position};
     refused.message = arena_printf(s->arena, "'std::%s' is not supported in device code", record->name);
+    refused.is_computed = true; // the member may be a typedef, such as `size_type`
     search->found = only(s, refused);
 }
 
@@ -551,6 +552,11 @@ static bool escapes_substitution(Sema *s, const AstNamePart *part, const char *w
     return s->at.trap && s->at.trap->needs_every_name && !is_called && !source_is_library(s->c, part->span);
 }
 
+/* A header that we do not read may declare an unknown name as a typedef or a constant. */
+static bool may_stand_for_anything(Sema *s, const Scope *within, const AstNamePart *part) {
+    return !part->has_arguments && unsupported_may_be_typedef(part->identifier, is_std(s, within));
+}
+
 void lookup_report_unknown(Sema *s, const AstName *name, const char *what) {
     const AstNamePart *part = lookup_last_part(name);
     Scope *within = lookup_qualifier(s, name);
@@ -560,6 +566,8 @@ void lookup_report_unknown(Sema *s, const AstName *name, const char *what) {
     const char *hint = meant ? arena_printf(s->arena, "; did you mean '%s'?", meant) : "";
     if (header_of(part->identifier))
         hint = arena_printf(s->arena, "; is '#include <%s>' missing?", header_of(part->identifier));
+    if (s->at.trap && may_stand_for_anything(s, within, part))
+        s->at.trap->is_computed = true;
     if (within && within->record && within->record->instance && within->record->instance->has_failed)
         sema_fail_silently(s);
     else if (refusal)

@@ -58,17 +58,18 @@ bool template_tries_as_friend(const Sema *s, const Record *record) {
     return false;
 }
 
-static bool declares_function(const AstDecl *decl) {
+bool declares_function(const AstDecl *decl) {
     return decl->declarators.count > 0 && ast_declarator_function(decl->declarators.items[0].declarator);
 }
 
 /* `template <> template <class U> void Vec<int>::set(U) {...}` replaces a member template in one instance. */
 static void specialize_member_template(Sema *s, const AstDecl *decl) {
+    const AstName *name = declared_name(decl);
     if (declares_function(decl->inner)) {
-        function_template_replace(s, parameters_text(s, decl));
+        if (lookup_qualifier(s, name)) // which reports what a pattern would let by
+            function_template_replace(s, parameters_text(s, decl));
         return;
     }
-    const AstName *name = declared_name(decl);
     if (name && !lookup_last_part(name)->has_arguments) {
         Template *pattern =
             partial_find_primary(s, name, declared_record(decl->inner) ? TEMPLATE_CLASS : TEMPLATE_VARIABLE);

@@ -175,7 +175,8 @@ static Function *substitute(Sema *s, Template *pattern, const Deduction *d, cons
         return NULL;
 
     s->at.scope->tried = pattern->name;
-    visit.trap.needs_every_name = pattern->prototype->source->is_device || pattern->prototype->source->is_constexpr;
+    const FunctionSource *source = pattern->prototype->source;
+    visit.trap.needs_every_name = source->is_device || source->is_constexpr || pattern->is_written_guide;
     TemplateArgumentVec arguments = match_result(d);
     bool is_settled = parameters_settle(s, pattern, arguments) && !s->at.trap->message;
     Function *instance = is_settled ? find_or_make_instance(s, pattern, arguments) : NULL;

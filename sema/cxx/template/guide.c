@@ -85,6 +85,7 @@ static void add_guide(Sema *s, SymbolVec *guides, TemplateText text, size_t clas
     if (!guide)
         return;
     guide->class_parameters = class_count;
+    guide->is_written_guide = class_count == 0;
     Symbol symbol = {SYMBOL_TEMPLATE, guide->name, guide->span, .pattern = guide};
     VEC_PUSH(s->arena, guides, arena_copy(s->arena, &symbol, sizeof symbol));
 }

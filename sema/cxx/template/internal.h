@@ -217,6 +217,7 @@ const AstRecord *declared_record(const AstDecl *decl);
 
 /* The name that `decl` declares, within any `template <...>`; or NULL. */
 const AstName *declared_name(const AstDecl *decl);
+bool declares_function(const AstDecl *decl);
 
 /* ---- member.c ---- */
 

@@ -114,9 +114,9 @@ void template_note_unread(Sema *s, const char *name, Trap failure) {
     map_put(s->arena, &templates_of(s)->unread, name, arena_copy(s->arena, &failure, sizeof failure));
 }
 
-/* The failure of an argument that cannot be read, and yet may be one of device code's. An unknown class is not, as
- * device code cannot name it either. But an unknown value, such as a system's macro, may be any, and so may a computed
- * type. The current trap is this function's to use. */
+/* The failure of an argument that cannot be read, and yet may be one of device code's. A class of the host's is not,
+ * as device code cannot name it either. But an unknown value, such as a system's macro, may be any, and so may a
+ * computed type or a system's typedef. The current trap is this function's to use. */
 static Trap failure_that_matters(Sema *s, const Template *primary, const AstNamePart *part) {
     AstTemplateParameterVec parameters = primary->declarations.items[0].parameters;
     Trap failure = {0};
@@ -133,10 +133,15 @@ static Trap failure_that_matters(Sema *s, const Template *primary, const AstName
     return failure;
 }
 
-void template_note_failure(Sema *s, const AstDecl *decl) {
+void template_note_failure(Sema *s, const AstDecl *decl, const Trap *trap) {
     const AstName *name = declared_name(decl);
-    if (!name || !lookup_last_part(name)->has_arguments)
+    if (!name)
         return;
+    if (declares_function(decl->inner) || !lookup_last_part(name)->has_arguments) {
+        if (decl->template_parameters.count == 0 && trap->is_computed)
+            sema_unsupported(s, trap->span, "%s", trap->message);
+        return;
+    }
     Visit visit;
     visit_pattern(s, &visit, parameters_text(s, decl));
     TemplateKind kind = declared_record(decl->inner) ? TEMPLATE_CLASS : TEMPLATE_VARIABLE;
