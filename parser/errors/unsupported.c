@@ -311,6 +311,7 @@ static const Feature features[] = {
      .advice = "the math library has no Bessel functions"},
     {.names = "isgreater isgreaterequal isless islessequal islessgreater isunordered fpclassify",
      .advice = "compare with operators, 'isnan' and 'isinf'"},
+    {.names = "__cpp_*", .advice = "test it with '#if'"},
     {.names = "div_t ldiv_t lldiv_t", .advice = "use '/' and '%'"},
     {.names = "__fmaf_ieee_*", .advice = "use '__fmaf_rn' and its kin"},
     {.names = "__builtin_popcount*", .advice = "use '__popc' or '__popcll'"},
@@ -379,6 +380,15 @@ bool unsupported_is_namespace(const char *name) {
         if (is_listed(features[i].namespaces, name))
             return true;
     return false;
+}
+
+bool unsupported_may_be_typedef(const char *name, bool is_in_std) {
+    if (!is_in_std)
+        return !is_listed("FILE tm timespec timeval string wstring string_view istream ostream ifstream ofstream "
+                          "stringstream istringstream ostringstream",
+                          name);
+    const char *suffix = strrchr(name, '_');
+    return is_listed("streamoff streamsize rep", name) || (suffix && is_listed("_t _type", suffix));
 }
 
 bool unsupported_is_attribute(const char *name) {
