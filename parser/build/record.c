@@ -79,7 +79,7 @@ static bool takes_own_class(Parser *p, NameScope *members, const Piece *method) 
 static bool is_copy_constructor(Parser *p, NameScope *members, const Piece *method) {
     if (!method->lacks_type || !method->parameters || !takes_own_class(p, members, method))
         return false;
-    TokenRange parameters = {method->parameters, token_skip_brackets(method->parameters, method->tokens.end)};
+    TokenRange parameters = {method->parameters + 1, token_skip_brackets(method->parameters, method->tokens.end)};
     return token_find(parameters, TOKEN_AMP) || token_find(parameters, TOKEN_AMP_AMP);
 }
 
