@@ -47,6 +47,8 @@ static Macro *macro_to_expand(Preprocessor *pp, Token *token) {
     if (!token_is_word(token->kind) || token->is_painted)
         return NULL;
     Macro *macro = macro_find(pp, token->text);
+    if (macro && macro->is_for_conditions && !pp->is_in_condition)
+        return NULL;
     token->is_painted = macro && macro->is_active;
     return token->is_painted ? NULL : macro;
 }

@@ -14,8 +14,9 @@ typedef struct Macro {
     MacroKind kind;
     const char *name;
     Span span;
-    const char *unread; // the text of a standard macro's definition, until it is first needed
-    bool is_system;     // its text is not the user's, so messages do not show it
+    const char *unread;     // the text of a standard macro's definition, until it is first needed
+    bool is_system;         // its text is not the user's, so messages do not show it
+    bool is_for_conditions; // it is expanded only in an #if
     bool is_function, is_variadic;
     bool is_active; // it is being expanded, and so cannot be again
     VEC(const char *) parameters;

@@ -23,7 +23,6 @@ static const char *const platform_macros[] = {
     "__SIZEOF_INT__ 4", "__SIZEOF_LONG__ 8", "__SIZEOF_LONG_LONG__ 8", "__SIZEOF_POINTER__ 8", "__SIZEOF_SIZE_T__ 8",
     "__ORDER_LITTLE_ENDIAN__ 1234", "__ORDER_BIG_ENDIAN__ 4321", "__BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__",
     "__LITTLE_ENDIAN 1234", "__BIG_ENDIAN 4321", "__BYTE_ORDER __LITTLE_ENDIAN",
-    "LITTLE_ENDIAN __LITTLE_ENDIAN", "BIG_ENDIAN __BIG_ENDIAN", "BYTE_ORDER __BYTE_ORDER",
     "__CHAR_BIT__ 8", "__WORDSIZE 64", "__SIZEOF_SHORT__ 2", "__SIZEOF_FLOAT__ 4", "__SIZEOF_DOUBLE__ 8",
     "__SIZE_TYPE__ long unsigned int", "__PTRDIFF_TYPE__ long int", "__INTPTR_TYPE__ long int",
     "__UINTPTR_TYPE__ long unsigned int",
@@ -47,8 +46,7 @@ static const char *const platform_macros[] = {
     "SHRT_MIN (-32768)", "SHRT_MAX 32767", "USHRT_MAX 65535", "INT_MIN (-2147483647 - 1)", "INT_MAX 2147483647",
     "UINT_MAX 4294967295U", "LONG_MIN (-9223372036854775807L - 1)", "LONG_MAX 9223372036854775807L",
     "ULONG_MAX 18446744073709551615UL", "LLONG_MIN (-9223372036854775807LL - 1)", "LLONG_MAX 9223372036854775807LL",
-    "ULLONG_MAX 18446744073709551615ULL", "LONG_LONG_MIN LLONG_MIN", "LONG_LONG_MAX LLONG_MAX",
-    "ULONG_LONG_MAX ULLONG_MAX", "SSIZE_MAX LONG_MAX", "__LONG_MAX__ LONG_MAX", "__LONG_LONG_MAX__ LLONG_MAX",
+    "ULLONG_MAX 18446744073709551615ULL", "__LONG_MAX__ LONG_MAX", "__LONG_LONG_MAX__ LLONG_MAX",
 
     "INFINITY __minicu_infinity", "NAN __minicu_nan", "HUGE_VALF __minicu_infinity",
     "HUGE_VAL ((double)__minicu_infinity)", "MAXFLOAT __FLT_MAX__",
@@ -101,6 +99,12 @@ static const char *const math_constants_macros[] = {
     "CUDART_ZERO 0.0", "CUDART_NEG_ZERO (-0.0)", "CUDART_ONE 1.0", "CUDART_PI M_PI", "CUDART_PIO2 M_PI_2",
     "CUDART_PIO4 M_PI_4", "CUDART_2_OVER_PI M_2_PI", "CUDART_SQRT_TWO M_SQRT2", "CUDART_SQRT_HALF M_SQRT1_2",
     "CUDART_L2E M_LOG2E", "CUDART_LN2 M_LN2", "CUDART_LNT M_LN10", "CUDART_LGE M_LOG10E", NULL,
+};
+
+/* An #if would take these for 0 if they were missing. Code may have the names for its own things. */
+static const char *const condition_macros[] = {
+    "LITTLE_ENDIAN 1234", "BIG_ENDIAN 4321", "BYTE_ORDER 1234", "SSIZE_MAX LONG_MAX",
+    "LONG_LONG_MIN LLONG_MIN", "LONG_LONG_MAX LLONG_MAX", "ULONG_LONG_MAX ULLONG_MAX", NULL,
 };
 
 static const char *const fp16_macros[] = {
@@ -177,6 +181,8 @@ static const char *cplusplus_value(unsigned standard) {
 void standard_define_platform(Preprocessor *pp) {
     Arena *arena = &pp->c->arena;
     define_all(pp, platform_macros);
+    for (const char *const *definition = condition_macros; *definition; definition++)
+        macro_define_lazily(pp, *definition)->is_for_conditions = true;
     macro_define_lazily(pp, arena_printf(arena, "__cplusplus %s", cplusplus_value(pp->options->standard)));
     if (pp->c->has_unsigned_char)
         define_all(pp, (const char *const[]){"__CHAR_UNSIGNED__ 1", "CHAR_MIN 0", "CHAR_MAX 255", NULL});
