@@ -151,6 +151,12 @@ static LLVMValueRef lower_atomic(Generator *g, const Call *call) {
 
 static LLVMValueRef lower_compare_and_swap(Generator *g, const Call *call) {
     LLVMValueRef *operands = call->arguments;
+    // The `_system` atomics are made of this one, which an older LLVM would give only the device's scope.
+    LLVMTypeRef type = LLVMTypeOf(operands[1]);
+    if (LLVM_VERSION_MAJOR < 22 && type != g->i16 && g->options->architecture >= 60) {
+        const char *ptx = type == g->i64 ? "atom.sys.cas.b64 $0, [$1], $2, $3;" : "atom.sys.cas.b32 $0, [$1], $2, $3;";
+        return build_instruction(g, ptx, type == g->i64 ? "=l,l,l,l" : "=r,l,r,r", EFFECT_MEMORY, type, operands, 3);
+    }
     LLVMValueRef old_and_success = LLVMBuildAtomicCmpXchg(g->builder, operands[0], operands[1], operands[2],
                                                           LLVMAtomicOrderingMonotonic, LLVMAtomicOrderingMonotonic, 0);
     return LLVMBuildExtractValue(g->builder, old_and_success, 0, "");
