@@ -1,5 +1,7 @@
 minicu_file_tests(cpu PATHS faults ptx scheduling stopping shapes.mcu)
-minicu_file_tests(cpu.programs PATHS programs)
+if(NOT CMAKE_CROSSCOMPILING) # they run what they build
+  minicu_file_tests(cpu.programs PATHS programs)
+endif()
 minicu_file_tests(cpu.heap PATHS heap MODES gpu SLOW_MODES nvcc)
 
 set(gangs ${MINICU_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/gangs.py)

@@ -12,7 +12,7 @@
 // expect-stderr: interrupted in host code
 // command: MINICU_DEVICE=cpu env --default-signal ./a.out kernel 2 || echo "exit $?"
 // expect-stdout: exit 130
-// expect-stderr: stopped_from_outside.cu:35:
+// expect-stderr: stopped_from_outside.cu:3
 // expect-stderr: interrupted; thread (0,0,0) is here
 //
 // With no report to write, host code dies at once; and a signal that is ignored stays so.
