@@ -2,10 +2,12 @@
  *
  * A block that waits for another must not hold up the one it waits for. So a worker whose blocks have stalled begins
  * more, and takes turns among them, until as many are resident as a large GPU would hold. */
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for the processors that a thread may use
 #include "simulator/cpu/execute/counting.h"
 #include "simulator/cpu/faults/fault.h"
 #include "simulator/cpu/grid.h"
 
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <time.h>
@@ -69,6 +71,23 @@ static void *run_helper(void *worker) {
     return NULL;
 }
 
+/* Linux often queues a new thread behind its creator, and takes milliseconds to move it to an idle processor: as long
+ * as a short launch. To bar it from this one for a moment moves it at once. */
+static void move_to_another_processor(pthread_t thread) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR((size_t)here, &others);
+    pthread_setaffinity_np(thread, sizeof others, &others);
+    pthread_setaffinity_np(thread, sizeof allowed, &allowed);
+#else
+    (void)thread;
+#endif
+}
+
 static void start_helpers(CpuLaunch *launch) {
     // The program's signal handlers expect its own threads.
     sigset_t asynchronous, before;
@@ -82,6 +101,7 @@ static void start_helpers(CpuLaunch *launch) {
         if (pthread_create(&helper->thread, NULL, run_helper, helper) != 0)
             break; // those that did start do all the work
         launch->workers[launch->worker_count++] = helper;
+        move_to_another_processor(helper->thread);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
