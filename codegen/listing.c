@@ -28,18 +28,14 @@ static void name_values(Generator *g, LLVMValueRef function) {
         name_if_unnamed(g, instruction, "t");
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* Cuts off what is only a number in some table: `, !dbg !12`, and the attributes' ` #3`. */
 static void strip_references(char *line) {
     bool is_quoted = false;
     for (char *at = line; *at; at++) {
         if (*at == '"')
             is_quoted = !is_quoted;
-        bool is_reference = starts_with(at, ", !") || starts_with(at, " !") || starts_with(at, " #");
-        if (!is_quoted && (is_reference || starts_with(at, " ; preds"))) {
+        bool is_reference = text_starts_with(at, ", !") || text_starts_with(at, " !") || text_starts_with(at, " #");
+        if (!is_quoted && (is_reference || text_starts_with(at, " ; preds"))) {
             while (at > line && at[-1] == ' ')
                 at--;
             *at = '\0';
@@ -107,13 +103,13 @@ static void read_instruction(Reader *r, const char *line) {
 
 static void read_line(Reader *r, char *line) {
     strip_references(line);
-    if (starts_with(line, "define ")) {
+    if (text_starts_with(line, "define ")) {
         begin_function(r, line);
     } else if (r->is_in_function && line[0] == '}') {
         r->is_in_function = false;
         VEC_PUSH(&r->g->c->arena, &r->listing->functions, r->listed);
         add_line(r, line, (Location){0});
-    } else if (r->is_in_function && starts_with(line, "  ")) {
+    } else if (r->is_in_function && text_starts_with(line, "  ")) {
         if (line[strspn(line, " ")] != '\0') // a debug record, of which nothing is left
             read_instruction(r, line);
     } else if (line[0] == '@' || (r->is_in_function && line[0] != '\0')) { // a variable, or a label

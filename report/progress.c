@@ -3,10 +3,11 @@
  *     1290 of 4096 blocks done (31%), about 12 s left */
 #include "report/progress.h"
 
+#include "support/stopwatch.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE, USUAL_COLUMNS = 80, MAX_LINE = 160 };
@@ -25,12 +26,6 @@ typedef struct {
     Moment latest;     /* when its count last rose */
     int width;         /* of what is on the terminal */
 } Progress;
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* At the pace so far. It is not positive if there is no pace yet, or the launch has fallen behind it. */
 static double seconds_left(const Progress *progress, uint64_t blocks, double now) {
@@ -92,7 +87,7 @@ static void on_progress(void *user, uint64_t blocks_done, uint64_t blocks) {
         *progress = (Progress){0};
         return;
     }
-    const Moment now = {seconds_now(), blocks_done};
+    const Moment now = {stopwatch_seconds_now(), blocks_done};
     if (!progress->is_following)
         *progress = (Progress){.is_following = true, .first = now, .latest = now};
     if (blocks_done > progress->latest.blocks_done)

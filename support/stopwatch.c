@@ -4,10 +4,14 @@
 #include <string.h>
 #include <time.h>
 
-static double now_ms(void) {
+double stopwatch_seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static double now_ms(void) {
+    return 1000 * stopwatch_seconds_now();
 }
 
 void stopwatch_start(Stopwatch *watch) {

@@ -15,6 +15,9 @@ typedef struct Stopwatch {
     } stages[STOPWATCH_MAX_STAGES]; // in the order of their first laps
 } Stopwatch;
 
+/* On a clock that never goes back. */
+double stopwatch_seconds_now(void);
+
 void stopwatch_start(Stopwatch *watch);
 
 /* Adds the time since the previous lap to the stage `name`, a string that outlives the watch. */

@@ -48,6 +48,22 @@ const char *text_string(const Text *text) {
     return text->bytes ? text->bytes : "";
 }
 
+const char *text_quote_for_shell(Arena *arena, const char *word) {
+    static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
+    if (*word && word[strspn(word, harmless)] == '\0')
+        return word;
+    Text quoted = {.arena = arena};
+    text_add_char(&quoted, '\'');
+    for (const char *at = word; *at; at++) {
+        if (*at == '\'')
+            text_add(&quoted, "'\\''"); // closes the quotes, gives an escaped one, and opens them again
+        else
+            text_add_char(&quoted, *at);
+    }
+    text_add_char(&quoted, '\'');
+    return text_string(&quoted);
+}
+
 static int folded(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }

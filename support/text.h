@@ -4,6 +4,8 @@
 
 #include "support/arena.h"
 
+#include <string.h>
+
 /* Start with `Text text = {.arena = arena};`. It may hold NUL bytes. */
 typedef struct Text {
     Arena *arena;
@@ -18,6 +20,13 @@ void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* All that was added, NUL-terminated and never NULL. Adding more may move it. */
 const char *text_string(const Text *text);
+
+static inline bool text_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* `word`, in quotes if a shell would not take it as it is. */
+const char *text_quote_for_shell(Arena *arena, const char *word);
 
 /* Finds the name that a misspelt one was meant to be. Start with `Suggestion s = {.written = name};`, offer each
  * candidate, and read `best`, which stays NULL if none was close. */

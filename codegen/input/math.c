@@ -12,18 +12,14 @@
 
 #include <ctype.h>
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* "expf" for "llvm.exp.f32", and NULL for an intrinsic that the back end can deal with. */
 static const char *name_for_intrinsic(Arena *arena, const char *intrinsic) {
     static const char *const names[] = {"sin",  "cos", "tan",  "asin",  "acos", "atan", "atan2", "sinh", "cosh",
                                         "tanh", "exp", "exp2", "exp10", "log",  "log2", "log10", "pow",  "ldexp"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (starts_with(intrinsic, arena_printf(arena, "llvm.%s.f32", names[i])))
+        if (text_starts_with(intrinsic, arena_printf(arena, "llvm.%s.f32", names[i])))
             return arena_printf(arena, "%sf", names[i]);
-        if (starts_with(intrinsic, arena_printf(arena, "llvm.%s.f64", names[i])))
+        if (text_starts_with(intrinsic, arena_printf(arena, "llvm.%s.f64", names[i])))
             return names[i];
     }
     return NULL;
@@ -32,15 +28,15 @@ static const char *name_for_intrinsic(Arena *arena, const char *intrinsic) {
 /* What the source would call `function`, or NULL if it could be nothing of the library's. */
 static const char *source_name_of(Arena *arena, LLVMValueRef function) {
     const char *name = value_name(function);
-    if (starts_with(name, "llvm."))
+    if (text_starts_with(name, "llvm."))
         return name_for_intrinsic(arena, name);
-    if (starts_with(name, "__nv_fast_"))
+    if (text_starts_with(name, "__nv_fast_"))
         name = arena_printf(arena, "__%s", name + strlen("__nv_fast_"));
-    else if (starts_with(name, "__nv_"))
+    else if (text_starts_with(name, "__nv_"))
         name += strlen("__nv_");
 
     bool is_the_drivers = strcmp(name, "malloc") == 0 || strcmp(name, "free") == 0;
-    if (is_the_drivers || starts_with(name, "_Z"))
+    if (is_the_drivers || text_starts_with(name, "_Z"))
         return NULL;
     for (const char *at = name; *at; at++)
         if (!isalnum((unsigned char)*at) && *at != '_')
@@ -66,7 +62,7 @@ static const char *spell_parameter(Generator *g, LLVMValueRef function, const ch
     LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(function, index));
     if (type != g->pointer)
         return spell_scalar(g, type);
-    if (starts_with(name, "frexp") || starts_with(name, "remquo"))
+    if (text_starts_with(name, "frexp") || text_starts_with(name, "remquo"))
         return "int *";
     const char *first = spell_scalar(g, LLVMTypeOf(LLVMGetParam(function, 0)));
     return first ? arena_printf(&g->c->arena, "%s *", first) : NULL;
@@ -120,7 +116,7 @@ static void replace_with_wrapper(Generator *g, LLVMValueRef declaration, const P
 static const Program *compile_wrapper(Generator *g, SourceCompiler *compile, LLVMValueRef function, const char *name) {
     const char *source = write_wrapper(g, function, name);
     const Program *program = source ? compile(g->c, source) : NULL;
-    if (program || !source || !starts_with(value_name(function), "__nv_"))
+    if (program || !source || !text_starts_with(value_name(function), "__nv_"))
         return program;
     return compile(g->c, write_wrapper(g, function, arena_printf(&g->c->arena, "__%s", name)));
 }

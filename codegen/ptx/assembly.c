@@ -30,8 +30,8 @@ typedef struct Culprit {
     int open_braces; // of all statements so far
 } Culprit;
 
-static bool starts_with(const char *line, const char *start) {
-    return strncmp(line + strspn(line, "\t "), start, strlen(start)) == 0;
+static bool line_starts_with(const char *line, const char *start) {
+    return text_starts_with(line + strspn(line, "\t "), start);
 }
 
 /* `.loc FILE LINE COLUMN` */
@@ -46,7 +46,7 @@ static Location read_location(const char *line) {
 
 static int count_open_braces(const char *line) {
     int count = 0;
-    for (; *line != '\n' && !starts_with(line, "//"); line++)
+    for (; *line != '\n' && !line_starts_with(line, "//"); line++)
         count += (*line == '{') - (*line == '}');
     return count;
 }
@@ -55,13 +55,13 @@ static Culprit find_culprit(const char *ptx, uint32_t mistake) {
     Culprit culprit = {0};
     Location current = {0};
     for (const char *line = ptx; *line && line <= ptx + mistake; line = strchr(line, '\n') + 1) {
-        if (starts_with(line, ".loc\t")) {
+        if (line_starts_with(line, ".loc\t")) {
             current = read_location(line);
-        } else if (starts_with(line, "// begin inline asm")) {
+        } else if (line_starts_with(line, "// begin inline asm")) {
             culprit.holds_mistake = true;
-        } else if (starts_with(line, "// end inline asm")) {
+        } else if (line_starts_with(line, "// end inline asm")) {
             culprit.holds_mistake = false;
-        } else if (culprit.holds_mistake && !starts_with(line, "//") && !starts_with(line, "\n")) {
+        } else if (culprit.holds_mistake && !line_starts_with(line, "//") && !line_starts_with(line, "\n")) {
             culprit.location = current;
             culprit.open_braces += count_open_braces(line);
         }

@@ -4,6 +4,7 @@
 
 #include "support/file.h"
 #include "support/quantity.h"
+#include "support/stopwatch.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -13,7 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 static atomic_int caught_signal; // a handler has nowhere else to put it
@@ -30,12 +30,6 @@ void bounded_catch_signals(void) {
 
 int bounded_caught_signal(void) {
     return caught_signal;
-}
-
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
 static uint64_t size_of_file(const char *path) {
@@ -84,14 +78,14 @@ static const char *flood_of(Arena *arena, Bounded bounded) {
 static const char *watch(Process *process, const Options *options, Bounded bounded) {
     enum { QUICK_POLLS = 50, SLOW_POLL_MILLISECONDS = 25 }; // most compiles are over before memory could matter
     Arena *arena = process->arena;
-    double deadline = seconds_now() + options->timeout;
+    double deadline = stopwatch_seconds_now() + options->timeout;
     for (unsigned polls = 0; !process_poll(process, polls < QUICK_POLLS ? 1 : SLOW_POLL_MILLISECONDS); polls++) {
         const char *flood = flood_of(arena, bounded);
         if (flood)
             return flood;
         if (caught_signal)
             return "was interrupted";
-        if (seconds_now() > deadline)
+        if (stopwatch_seconds_now() > deadline)
             return arena_printf(arena, "did not end within %g seconds", options->timeout);
         if (polls >= QUICK_POLLS && memory_of_group(process->id) > options->max_memory)
             return arena_printf(arena, "used more than %s of memory", quantity_spell_size(options->max_memory).text);

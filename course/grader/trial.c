@@ -53,21 +53,6 @@ static const char *without_scratch(Trial *trial, const char *text) {
     return text_string(&result);
 }
 
-static void add_for_shell(Text *out, const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=/.,:@%";
-    if (*word && word[strspn(word, plain)] == '\0') {
-        text_add(out, word);
-        return;
-    }
-    text_add_char(out, '\'');
-    for (; *word; word++) {
-        if (*word == '\'')
-            text_add(out, "'\\'");
-        text_add_char(out, *word);
-    }
-    text_add_char(out, '\'');
-}
-
 void trial_show(Trial *trial, const char *const *words, Words more) {
     Words all = join_words(trial->arena, words, more);
     Text command = {.arena = trial->arena};
@@ -75,7 +60,7 @@ void trial_show(Trial *trial, const char *const *words, Words more) {
         text_printf(&command, "%s && ", trial->result.repeat);
     for (size_t i = 0; i < all.count; i++) {
         text_add(&command, i > 0 ? " " : "");
-        add_for_shell(&command, without_scratch(trial, all.items[i]));
+        text_add(&command, text_quote_for_shell(trial->arena, without_scratch(trial, all.items[i])));
     }
     trial->result.repeat = text_string(&command);
 }

@@ -24,22 +24,6 @@ const char *installation_libraries(Arena *arena) {
     return arena_printf(arena, "%s/lib64", installation_toolkit(arena));
 }
 
-const char *installation_quote(Arena *arena, const char *word) {
-    static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,/:@%";
-    if (*word && word[strspn(word, harmless)] == '\0')
-        return word;
-    Text quoted = {.arena = arena};
-    text_add_char(&quoted, '\'');
-    for (const char *at = word; *at; at++) {
-        if (*at == '\'')
-            text_add(&quoted, "'\\''"); // closes the quotes, gives an escaped one, and opens them again
-        else
-            text_add_char(&quoted, *at);
-    }
-    text_add_char(&quoted, '\'');
-    return text_string(&quoted);
-}
-
 void installation_describe_version(Text *out, bool poses_as_nvcc) {
     text_printf(out, "minicuc %s (LLVM %s)\n", MINICU_VERSION, codegen_llvm_version());
     if (poses_as_nvcc)
@@ -49,12 +33,12 @@ void installation_describe_version(Text *out, bool poses_as_nvcc) {
 }
 
 static void set_variable(Text *out, const char *name, const char *value) {
-    text_printf(out, "export %s=%s\n", name, installation_quote(out->arena, value));
+    text_printf(out, "export %s=%s\n", name, text_quote_for_shell(out->arena, value));
 }
 
 /* An empty entry would mean the current folder, so the colon comes only with an old value. */
 static void put_first(Text *out, const char *name, const char *folder) {
-    text_printf(out, "export %s=%s\"${%s:+:$%s}\"\n", name, installation_quote(out->arena, folder), name, name);
+    text_printf(out, "export %s=%s\"${%s:+:$%s}\"\n", name, text_quote_for_shell(out->arena, folder), name, name);
 }
 
 void installation_describe_environment(Text *out) {
@@ -98,7 +82,7 @@ void installation_print_settings(Arena *arena, unsigned architecture) {
     const char *includes = arena_printf(arena, "-I%s/include", toolkit);
     const char *libraries = arena_printf(arena, "-L%s", installation_libraries(arena));
     fprintf(stderr, "#$ TOP=%s\n", toolkit);
-    fprintf(stderr, "#$ INCLUDES=%s\n", installation_quote(arena, includes));
-    fprintf(stderr, "#$ LIBRARIES=%s\n", installation_quote(arena, libraries));
+    fprintf(stderr, "#$ INCLUDES=%s\n", text_quote_for_shell(arena, includes));
+    fprintf(stderr, "#$ LIBRARIES=%s\n", text_quote_for_shell(arena, libraries));
     fprintf(stderr, "#$ DEVICE_FLAGS=-arch compute_%u\n", architecture);
 }

@@ -21,7 +21,4 @@ void installation_list_architectures(Text *out, const char *prefix);
 /* Prints the `#$ NAME=value` lines from which build systems learn where nvcc's headers and libraries are. */
 void installation_print_settings(Arena *arena, unsigned architecture);
 
-/* `word`, in quotes if a shell would not take it as it is. */
-const char *installation_quote(Arena *arena, const char *word);
-
 #endif

@@ -206,10 +206,6 @@ static const char *take_flag(Parser *p, const Flag *flag, const char *value) {
     return wanted ? arena_printf(p->arena, "%s takes %s, not '%.80s'", flag->name, wanted, value) : NULL;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static const char *take_word(Parser *p) {
     Command *c = p->command;
     const char *word = *p->next++;
@@ -291,7 +287,7 @@ const char *command_parse(Arena *arena, int argc, char **argv, MinicuContext *co
         const char *error = take_word(&p);
         if (error)
             return error;
-        for (bool is_kept = !starts_with(*first, "--shared"); is_kept && first < p.next; first++)
+        for (bool is_kept = !text_starts_with(*first, "--shared"); is_kept && first < p.next; first++)
             VEC_PUSH(arena, &command->words, *first);
     }
     for (p.next += *p.next != NULL; *p.next; p.next++)

@@ -1,9 +1,10 @@
 /* A context's life, its errors, and the limits on a whole run: time, steps and output. */
 #include "runtime/core/context.h"
 
+#include "support/stopwatch.h"
+
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 static const double SECONDS_BETWEEN_PROGRESS = 0.25;
 
@@ -31,12 +32,6 @@ const char *minicu_status_name(MinicuStatus status) {
     return "unknown status";
 }
 
-double context_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 MinicuContext *minicu_create(void) {
     MinicuContext *context = calloc(1, sizeof *context);
     if (!context)
@@ -44,7 +39,7 @@ MinicuContext *minicu_create(void) {
     pthread_mutex_init(&context->lock, NULL);
     pthread_mutex_init(&context->journal.lock, NULL);
     options_set_defaults(&context->options);
-    context->start_time = context_now();
+    context->start_time = stopwatch_seconds_now();
     return context;
 }
 
@@ -134,7 +129,7 @@ void context_progress(MinicuContext *context, uint64_t blocks_done, uint64_t blo
         return;
     if (is_over)
         pthread_mutex_lock(&journal->lock);
-    double now = context_now();
+    double now = stopwatch_seconds_now();
     if (is_over ? journal->has_told_progress : now - journal->progress_time >= SECONDS_BETWEEN_PROGRESS) {
         journal->progress_time = now;
         journal->has_told_progress = !is_over;
@@ -150,7 +145,7 @@ void minicu_interrupt(MinicuContext *context) {
 }
 
 double minicu_seconds_left(const MinicuContext *context) {
-    double left = context->options.timeout - (context_now() - context->start_time);
+    double left = context->options.timeout - (stopwatch_seconds_now() - context->start_time);
     return left > 0 ? left : 0;
 }
 

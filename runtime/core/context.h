@@ -83,9 +83,6 @@ void context_lock(MinicuContext *context);
 /* Returns `status`, so that a function can end in `return context_unlock(context, work(...));`. */
 MinicuStatus context_unlock(MinicuContext *context, MinicuStatus status);
 
-/* Seconds on a clock that never goes back. */
-double context_now(void);
-
 void options_set_defaults(MinicuOptions *values);
 
 /* Closes every device, with all that it holds, and unloads the driver. */

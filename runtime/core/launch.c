@@ -8,6 +8,7 @@
 #include "runtime/core/module/module.h"
 #include "runtime/core/queues.h"
 #include "runtime/include/minicu_estimate.h"
+#include "support/stopwatch.h"
 
 #include <stdio.h>
 
@@ -124,13 +125,13 @@ static MinicuStatus start(MinicuDevice *device, const DeviceLaunch *prepared, Mi
     operation.estimate = &timing->estimate;
     context_lock(context);
     announce_begin(&operation);
-    double before = device->ops->queue ? 0 : context_now();
+    double before = device->ops->queue ? 0 : stopwatch_seconds_now();
     context->journal.progress_time = before;
 
     MinicuStatus status = device->ops->launch(device, prepared);
 
     if (!device->ops->queue)
-        timing->milliseconds = 1000 * (context_now() - before);
+        timing->milliseconds = 1000 * (stopwatch_seconds_now() - before);
     announce_end(&operation);
     return context_unlock(context, status);
 }
@@ -138,15 +139,15 @@ static MinicuStatus start(MinicuDevice *device, const DeviceLaunch *prepared, Mi
 /* An event is a mark in a queue, which the GPU stamps with the time when it gets there. */
 typedef struct {
     MinicuEvent *before, *after;
-} Stopwatch;
+} EventPair;
 
 static MinicuStatus run_between_events(MinicuDevice *device, const DeviceLaunch *prepared, MinicuStream *stream,
-                                       Stopwatch watch, Timing *timing) {
-    MinicuStatus status = minicu_event_record(watch.before, stream);
+                                       EventPair events, Timing *timing) {
+    MinicuStatus status = minicu_event_record(events.before, stream);
     if (status == MINICU_OK)
         status = start(device, prepared, stream, timing);
     if (status == MINICU_OK)
-        status = minicu_event_record(watch.after, stream);
+        status = minicu_event_record(events.after, stream);
 
     // Polling can be given up at a timeout, as a wait cannot. But only a wait has the driver print the kernel's printf.
     if (status == MINICU_OK)
@@ -155,24 +156,24 @@ static MinicuStatus run_between_events(MinicuDevice *device, const DeviceLaunch 
         status = minicu_stream_wait(device, stream);
 
     if (status == MINICU_OK)
-        status = minicu_event_elapsed(watch.before, watch.after, &timing->milliseconds);
+        status = minicu_event_elapsed(events.before, events.after, &timing->milliseconds);
     return status;
 }
 
 static MinicuStatus run_and_time(MinicuDevice *device, const DeviceLaunch *prepared, MinicuStream *stream,
                                  Timing *timing) {
-    Stopwatch watch = {NULL, NULL};
-    MinicuStatus status = minicu_event_create(device, &watch.before);
+    EventPair events = {NULL, NULL};
+    MinicuStatus status = minicu_event_create(device, &events.before);
     if (status == MINICU_OK)
-        status = minicu_event_create(device, &watch.after);
+        status = minicu_event_create(device, &events.after);
     if (status == MINICU_OK)
-        status = run_between_events(device, prepared, stream, watch, timing);
+        status = run_between_events(device, prepared, stream, events, timing);
 
     // After a failure the events go with the device: a call now could replace the failure's message.
     if (status == MINICU_OK)
-        status = minicu_event_destroy(watch.before);
+        status = minicu_event_destroy(events.before);
     if (status == MINICU_OK)
-        status = minicu_event_destroy(watch.after);
+        status = minicu_event_destroy(events.after);
     return status;
 }
 

@@ -2,6 +2,7 @@
 #include "runtime/core/queues.h"
 
 #include "runtime/core/context.h"
+#include "support/stopwatch.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -174,7 +175,7 @@ MinicuStatus minicu_event_record(MinicuEvent *event, MinicuStream *stream) {
     const DeviceQueueOps *queue = device->ops->queue;
     context_lock(device->context);
     event->is_recorded = true;
-    event->time = context_now();
+    event->time = stopwatch_seconds_now();
     announce(event_operation(OPERATION_RECORD, device, stream, event));
     MinicuStatus status = queue ? queue->record(device, event->own, queue_device_stream(stream)) : MINICU_OK;
     return context_unlock(device->context, status);
@@ -235,7 +236,7 @@ static MinicuStatus give_up(MinicuContext *context, MinicuStatus reason, const M
 /* Waits for `event`, or if that is NULL for `stream`. */
 static MinicuStatus poll_until_done(MinicuDevice *device, MinicuStream *stream, MinicuEvent *event,
                                     const MinicuKernelInfo *kernel) {
-    for (double start = context_now();;) {
+    for (double start = stopwatch_seconds_now();;) {
         bool is_done;
         MinicuStatus status =
             event ? minicu_event_is_done(event, &is_done) : minicu_stream_is_done(device, stream, &is_done);
@@ -244,7 +245,7 @@ static MinicuStatus poll_until_done(MinicuDevice *device, MinicuStream *stream, 
         status = context_should_stop(device->context);
         if (status != MINICU_OK)
             return give_up(device->context, status, kernel);
-        if (context_now() - start > SECONDS_OF_SPINNING)
+        if (stopwatch_seconds_now() - start > SECONDS_OF_SPINNING)
             nanosleep(&POLLING_PAUSE, NULL);
     }
 }

@@ -249,8 +249,6 @@ CpuWorker *cpu_worker_create(CpuLaunch *launch, uint32_t index);
 void *cpu_worker_allocate(CpuWorker *worker, size_t size);
 void cpu_worker_free(CpuWorker *worker, void *memory, size_t size);
 
-double cpu_seconds_now(void);
-
 /* ---- block.c ---- */
 
 /* NULL, with a finding, if there is no memory for it. Of the `available` blocks from `number` on, it may take a convoy.

@@ -2,6 +2,7 @@
 #include "simulator/cpu/faults/fault.h"
 #include "simulator/cpu/grid.h"
 #include "simulator/cpu/heap/heap.h"
+#include "support/stopwatch.h"
 
 #include <fenv.h>
 #include <string.h>
@@ -116,7 +117,7 @@ static void run_workers(CpuLaunch *launch) {
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     cpu_stop(launch, context_should_stop(launch->event.context));
-    launch->start_time = cpu_seconds_now();
+    launch->start_time = stopwatch_seconds_now();
     cpu_worker_run(launch->workers[0]);
     for (uint32_t i = 1; i < launch->worker_count; i++)
         pthread_join(launch->workers[i]->thread, NULL);

@@ -6,11 +6,11 @@
 #include "simulator/cpu/execute/counting.h"
 #include "simulator/cpu/faults/fault.h"
 #include "simulator/cpu/grid.h"
+#include "support/stopwatch.h"
 
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <time.h>
 
 enum {
     MAX_RESIDENT_THREADS = 132 * 2048, /* an H100's */
@@ -24,12 +24,6 @@ enum {
 
 /* A launch that ends sooner than this is not worth starting threads for. */
 #define SOLO_SECONDS 100e-6
-
-double cpu_seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 void *cpu_worker_allocate(CpuWorker *worker, size_t size) {
     size = align_up(size, CPU_CACHE_LINE);
@@ -134,7 +128,7 @@ bool cpu_worker_may_go_on(CpuWorker *worker) {
         cpu_counting_flush(worker);
         report(worker);
         if (may_start_helpers && atomic_load(&launch->next_block) < launch->block_count &&
-            cpu_seconds_now() - launch->start_time > SOLO_SECONDS)
+            stopwatch_seconds_now() - launch->start_time > SOLO_SECONDS)
             start_helpers(launch);
     }
     return !is_stopped(launch);

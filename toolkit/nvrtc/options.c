@@ -1,16 +1,12 @@
 /* NVRTC's options are nvcc's, but for a few. minicuc judges those that are handed on. */
 #include "toolkit/nvrtc/program.h"
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* `names` ends in NULL. The option may have a value after `=`. */
 static bool is_named(const char *option, const char *const *names) {
     const char *name = option + strspn(option, "-");
     size_t length = strcspn(name, "=");
     for (; *names; names++)
-        if (strlen(*names) == length && starts_with(name, *names))
+        if (strlen(*names) == length && text_starts_with(name, *names))
             return true;
     return false;
 }
@@ -70,7 +66,7 @@ void options_translate(nvrtcProgram program, int count, const char *const *optio
         const char *option = join_value(arena, options[i] + strspn(options[i], " "));
         if (*option == '\0' || is_needless(option))
             continue;
-        if (starts_with(option, "sm_") || strstr(option, "arch=sm_") || strstr(option, "architecture=sm_"))
+        if (text_starts_with(option, "sm_") || strstr(option, "arch=sm_") || strstr(option, "architecture=sm_"))
             program->wants_cubin = true;
         bool is_for_ptxas = is_named(option, (const char *const[]){"Xptxas", "ptxas-options", NULL});
         VEC_PUSH(arena, words, is_for_ptxas ? option : escape_commas(arena, option));

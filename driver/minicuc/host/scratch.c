@@ -1,7 +1,6 @@
 /* The scratch folder and its commands, over POSIX. */
 #include "driver/minicuc/host/scratch.h"
 
-#include "driver/minicuc/installation.h"
 #include "support/file.h"
 
 #include <dirent.h>
@@ -137,7 +136,7 @@ static void show_command(Session *session, const Words *command) {
     if (session->options->poses_as_nvcc)
         fputs("#$ ", stderr);
     for (size_t i = 0; i < command->count; i++)
-        fprintf(stderr, "%s%c", installation_quote(session->arena, command->items[i]),
+        fprintf(stderr, "%s%c", text_quote_for_shell(session->arena, command->items[i]),
                 i + 1 < command->count ? ' ' : '\n');
 }
 

@@ -35,13 +35,13 @@ void host_flags_add_libraries(Reader *r, const char *list) {
 /* A warning that is not minicu's is the host compiler's. -Wl,... is for the linker. */
 void host_flags_add_warning(Reader *r, const char *name) {
     Options *options = r->options;
-    bool turns_off = starts_with(name, "no-");
+    bool turns_off = text_starts_with(name, "no-");
     Warning warning;
     if (diag_find_warning(turns_off ? name + strlen("no-") : name, &warning))
         options->warning_off[warning] = turns_off;
     else if (equal(name, "no-error"))
         options->warnings_are_errors = false;
-    else if (starts_with(name, "l,"))
+    else if (text_starts_with(name, "l,"))
         VEC_PUSH(r->arena, &options->link_flags, arena_printf(r->arena, "-W%s", name));
     else
         VEC_PUSH(r->arena, &options->host_flags, arena_printf(r->arena, "-W%s", name));
@@ -52,7 +52,7 @@ void host_flags_add_warning(Reader *r, const char *name) {
 /* If `words` has the flag `name` at `*index`, gives its value, joined or not, and moves `index` to that. */
 static const char *take_value(const Words *words, size_t *index, const char *name) {
     const char *word = words->items[*index];
-    if (!starts_with(word, name))
+    if (!text_starts_with(word, name))
         return NULL;
     if (word[strlen(name)] != '\0')
         return word + strlen(name);
@@ -78,7 +78,7 @@ static bool take_preprocessor_flag(Reader *r, const Words *words, size_t *index)
 
 static bool changes_layout(const char *flag) {
     return equal(flag, "-fshort-enums") || equal(flag, "-fshort-wchar") || equal(flag, "-mms-bitfields") ||
-           equal(flag, "-m32") || starts_with(flag, "-fpack-struct");
+           equal(flag, "-m32") || text_starts_with(flag, "-fpack-struct");
 }
 
 /* nvcc has the host's compiler preprocess device code too, so -Xcompiler -DTILE=32 reaches both halves. */
@@ -95,7 +95,7 @@ bool host_flags_share(Reader *r) {
         if (changes_layout(flag))
             return reader_refuse(r, "'%s' is not supported; host and device code would lay out types differently",
                                  flag);
-        if (!options->standard && (starts_with(flag, "-std=c++") || starts_with(flag, "-std=gnu++")))
+        if (!options->standard && (text_starts_with(flag, "-std=c++") || text_starts_with(flag, "-std=gnu++")))
             options->standard = flag + strlen("-std=");
         if (!take_preprocessor_flag(r, &given, &i))
             VEC_PUSH(r->arena, &options->host_flags, flag);

@@ -18,7 +18,7 @@ Words list_of_flags(Arena *arena, const char *list) {
     Words words = {0};
     Text word = {.arena = arena};
     for (const char *at = list; *at; at++) {
-        bool is_for_linker = starts_with(text_string(&word), "-Wl");
+        bool is_for_linker = text_starts_with(text_string(&word), "-Wl");
         if (is_escaped_comma(at))
             text_add_char(&word, *++at);
         else if (*at == ' ' || (*at == ',' && !is_for_linker))

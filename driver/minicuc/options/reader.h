@@ -4,6 +4,7 @@
 
 #include "driver/flags/flags.h"
 #include "driver/minicuc/options.h"
+#include "support/text.h"
 
 /* A setting that --use_fast_math changes only if no flag of its own is given, before or after. */
 typedef enum Choice { CHOICE_UNSAID, CHOICE_FALSE, CHOICE_TRUE } Choice;
@@ -27,10 +28,6 @@ typedef struct Reader {
 
 static inline bool equal(const char *a, const char *b) {
     return strcmp(a, b) == 0;
-}
-
-static inline bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
 }
 
 /* options.c */

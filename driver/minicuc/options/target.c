@@ -62,9 +62,9 @@ bool target_read_assembler_flags(Reader *r, const char *list) {
         const char *value = i + 1 < words.count ? words.items[i + 1] : "";
         if (strchr(name, '='))
             value = strchr(name, '=') + 1;
-        if (starts_with(name, "maxrregcount") && !target_limit_registers(r, value))
+        if (text_starts_with(name, "maxrregcount") && !target_limit_registers(r, value))
             return false;
-        if (starts_with(name, "fmad") && equal(value, "false"))
+        if (text_starts_with(name, "fmad") && equal(value, "false"))
             r->options->codegen.separate_multiply_add = true;
     }
     return true;

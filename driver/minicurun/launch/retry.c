@@ -80,15 +80,7 @@ static bool grow_until_it_works(Run *run, const Arguments *arguments, uint64_t *
 }
 
 void retry_add_word(Text *out, const char *word) {
-    static const char PLAIN[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=:,./@%";
-    bool needs_quotes = !*word || word[strspn(word, PLAIN)];
-    text_add(out, needs_quotes ? " '" : " ");
-    for (; *word; word++) {
-        if (*word == '\'')
-            text_add(out, "'\\'");
-        text_add_char(out, *word);
-    }
-    text_add(out, needs_quotes ? "'" : "");
+    text_printf(out, " %s", text_quote_for_shell(out->arena, word));
 }
 
 void retry_add_command(Text *out, const Run *run) {

@@ -4,6 +4,7 @@
 #include "simulator/cpu/execute/access.h"
 #include "simulator/cpu/execute/counting.h"
 #include "simulator/cpu/grid.h"
+#include "support/stopwatch.h"
 
 enum { WARPS_PER_MULTIPROCESSOR = 64 };
 
@@ -82,8 +83,8 @@ static uint64_t varying_special(const CpuWarp *warp, PtxSpecial special) {
     case PTX_SREG_CLOCK64: return read_clock(warp->worker);
     case PTX_SREG_CLOCK_HI: return read_clock(warp->worker) >> 32;
     case PTX_SREG_GLOBALTIMER:
-    case PTX_SREG_GLOBALTIMER_LO: return (uint64_t)(cpu_seconds_now() * 1e9);
-    case PTX_SREG_GLOBALTIMER_HI: return (uint64_t)(cpu_seconds_now() * 1e9) >> 32;
+    case PTX_SREG_GLOBALTIMER_LO: return (uint64_t)(stopwatch_seconds_now() * 1e9);
+    case PTX_SREG_GLOBALTIMER_HI: return (uint64_t)(stopwatch_seconds_now() * 1e9) >> 32;
     case PTX_SREG_TID_X: case PTX_SREG_TID_Y: case PTX_SREG_TID_Z: case PTX_SREG_NTID_X: case PTX_SREG_NTID_Y:
     case PTX_SREG_NTID_Z: case PTX_SREG_CTAID_X: case PTX_SREG_CTAID_Y: case PTX_SREG_CTAID_Z:
     case PTX_SREG_NCTAID_X: case PTX_SREG_NCTAID_Y: case PTX_SREG_NCTAID_Z: case PTX_SREG_LANEID:

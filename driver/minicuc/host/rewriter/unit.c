@@ -25,10 +25,6 @@ typedef struct Reader {
     const char *previous_words[2]; // in minicu's headers, the last two tokens: the later is second
 } Reader;
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Moves on to `to`, and counts the lines on the way. */
 static void advance(Reader *r, char *to) {
     for (;;) {
@@ -81,7 +77,7 @@ static HostFile *add_file(Reader *r, const char *quoted, size_t length, bool is_
         file->origin = ORIGIN_COMPILER;
     else if (strstr(file->path, "/" LIBRARY_FOLDER))
         file->origin = ORIGIN_LIBRARY;
-    else if (starts_with(file->path, r->own_folder))
+    else if (text_starts_with(file->path, r->own_folder))
         file->origin = ORIGIN_MINICU;
     else if (is_system)
         file->origin = ORIGIN_SYSTEM;
@@ -98,7 +94,7 @@ static HostFile *add_file(Reader *r, const char *quoted, size_t length, bool is_
 static void read_line_marker(Reader *r, const char *text, const char *end) {
     char *after_number;
     r->line = (uint32_t)strtoul(text, &after_number, 10);
-    if (!starts_with(after_number, " \""))
+    if (!text_starts_with(after_number, " \""))
         return;
     const char *quoted = after_number + 1;
     const char *flags = end;
@@ -140,11 +136,11 @@ static void read_directive(Reader *r) {
         read_line_marker(r, text + 2, end);
         return;
     }
-    if (starts_with(text, "#define "))
+    if (text_starts_with(text, "#define "))
         read_macro(r, text + strlen("#define "), end, false);
-    else if (starts_with(text, "#undef "))
+    else if (text_starts_with(text, "#undef "))
         read_macro(r, text + strlen("#undef "), end, true);
-    else if (!starts_with(text, "#pragma unroll") && !starts_with(text, "#pragma nv_"))
+    else if (!text_starts_with(text, "#pragma unroll") && !text_starts_with(text, "#pragma nv_"))
         return;
     memset(text, ' ', (size_t)(end - text));
 }
@@ -168,7 +164,7 @@ static void note_api_function(Reader *r, Token token) {
     const char *type = r->previous_words[0];
     const char *name = r->previous_words[1];
     bool gives_error_code = strcmp(type, "cudaError_t") == 0 || strcmp(type, "CUresult") == 0;
-    if (token.kind == TOKEN_LPAREN && gives_error_code && starts_with(name, "cu"))
+    if (token.kind == TOKEN_LPAREN && gives_error_code && text_starts_with(name, "cu"))
         map_put(r->unit->arena, &r->unit->api_functions, name, r->unit);
     r->previous_words[0] = name;
     r->previous_words[1] = token.text;
