@@ -68,7 +68,7 @@ void preprocess_print_text(Compilation *c, const Preprocessed *unit, Text *out) 
 const char *preprocess_token_class(TokenKind kind) {
     if (kind > TOKEN_NAME)
         return "keyword";
-    return kind >= TOKEN_LPAREN && kind < TOKEN_NAME ? "punctuator" : token_kind_spelling(kind);
+    return token_is_punctuator(kind) ? "punctuator" : token_kind_spelling(kind);
 }
 
 void preprocess_print_tokens(Compilation *c, const Preprocessed *unit, Text *out) {

@@ -123,11 +123,13 @@ static Part read_qualified_part(Parser *p, const Token *token, NameScope *member
     if (is_member && binding.kind == NAME_UNDECLARED && seems_member_type(p, token))
         binding.kind = NAME_TYPE;
     Part part = read_part(p, token, binding, is_member);
+    if (binding.kind != NAME_UNDECLARED || token[1].kind != TOKEN_LESS)
+        return part;
 
     // What we lack of the standard library is refused by name, however its arguments look.
     bool is_in_std = members && members == names_find(p->unit, p->unit->global_scope, "std").members;
-    const Token *after = token[1].kind == TOKEN_LESS ? skip_arguments(p, token + 1) : NULL;
-    if (is_in_std && after && binding.kind == NAME_UNDECLARED)
+    const Token *after = is_in_std ? skip_arguments(p, token + 1) : NULL;
+    if (after)
         part = (Part){.binding = binding, .has_arguments = true, .end = after};
     return part;
 }

@@ -19,7 +19,7 @@ static Location location_of_loop(Generator *g, LLVMValueRef branch) {
 }
 
 static void warn(Generator *g, LLVMValueRef branch, const char *message) {
-    Span span = span_at(g, location_of_loop(g, branch));
+    Span span = source_find(g->c, location_of_loop(g, branch));
     if (span.file != 0)
         diag_warning(g->c, WARNING_PASS_FAILED, span, "%s", message);
 }

@@ -47,12 +47,8 @@ Location location_of(Generator *g, LLVMValueRef value) {
     return location_in_scope(g, subprogram, LLVMDISubprogramGetLine(subprogram), 1);
 }
 
-Span span_at(Generator *g, Location location) {
-    return source_find(g->c, location);
-}
-
 Span span_of_instruction(Generator *g, LLVMValueRef instruction) {
-    return span_at(g, location_of(g, instruction));
+    return source_find(g->c, location_of(g, instruction));
 }
 
 /* ---- Remarks ---- */

@@ -13,7 +13,6 @@ Location location_of_metadata(Generator *g, LLVMMetadataRef location);
 
 /* An instruction's place as a Span, which diag_warning() takes. Zeroed if the source is not at hand. */
 Span span_of_instruction(Generator *g, LLVMValueRef instruction);
-Span span_at(Generator *g, Location location);
 
 /* A function's name, or a stack slot's, less what was added to tell it from others: "sum" for "sum$2" and "sum.i". */
 const char *name_for_people(Generator *g, LLVMValueRef value);

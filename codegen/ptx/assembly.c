@@ -96,7 +96,7 @@ static void report(Generator *g, const char *ptx, const PtxError *error) {
                                ptx + error->span.offset, error->needed_target);
 
     Location location = complete_location(g, culprit.location);
-    Span span = span_at(g, location);
+    Span span = source_find(g->c, location);
     if (span.file == 0 && location.path) // the link of several files has no source at hand
         diag_error(g->c, span, "in the inline PTX at %s:%u: %s", location.path, location.line, message);
     else

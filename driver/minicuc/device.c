@@ -172,8 +172,8 @@ static ExitCode generate(DeviceUnit *unit, const CodegenOptions *options, Codege
     return device_judge(unit, failure);
 }
 
-ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, Text *ptx) {
-    return generate(unit, options, &(CodegenOutput){.stage = CODEGEN_PTX, .text = ptx});
+ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, CodegenStage stage, Text *out) {
+    return generate(unit, options, &(CodegenOutput){.stage = stage, .text = out});
 }
 
 /* ---- Goals: each runs the stages that it needs, and prints what the last one made ---- */

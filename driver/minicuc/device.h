@@ -3,7 +3,7 @@
  *     DeviceUnit unit;
  *     ExitCode code = device_analyze(&unit, session, input, NULL);
  *     if (code == EXIT_OK)
- *         code = device_generate(&unit, &session->options->codegen, &ptx);
+ *         code = device_generate(&unit, &session->options->codegen, CODEGEN_PTX, &ptx);
  *     device_release(&unit);
  */
 #ifndef MINICU_DRIVER_MINICUC_DEVICE_H
@@ -43,8 +43,8 @@ ExitCode device_analyze(DeviceUnit *unit, Session *session, const Input *input, 
 void device_begin(DeviceUnit *unit, Session *session, const Input *input);
 ExitCode device_preprocess(DeviceUnit *unit);
 
-/* Adds the PTX of an analysed unit to `ptx`. It may be called again with other options. */
-ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, Text *ptx);
+/* Adds what `stage` makes of an analysed unit to `out`. It may be called again with other options. */
+ExitCode device_generate(DeviceUnit *unit, const CodegenOptions *options, CodegenStage stage, Text *out);
 
 /* Reports that the unit's file cannot be read, for this `errno`. */
 ExitCode device_refuse_input(DeviceUnit *unit, int cause);

@@ -51,10 +51,10 @@ ExitCode fatbin_generate(DeviceUnit *unit, Text *out) {
     Text checked = {.arena = out->arena}, names = {.arena = out->arena};
     if (unit->program)
         take_lowered_names(unit->program, &names);
-    ExitCode code = device_generate(unit, &options, out);
+    ExitCode code = device_generate(unit, &options, CODEGEN_PTX, out);
     options = codegen_for_checked_copy(options);
     if (code == EXIT_OK)
-        code = device_generate(unit, &options, &checked);
+        code = device_generate(unit, &options, CODEGEN_PTX, &checked);
     if (code != EXIT_OK)
         return code;
 

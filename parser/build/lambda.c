@@ -47,8 +47,7 @@ AstDeclarator *build_lambda_parameters(Parser *p, Span span, AstSpecifierVec bef
     if (!list)
         list = build_parameters(p, span, (AstParameterVec){0}, false);
     list->qualifiers = before;
-    for (size_t i = 0; i < after.count; i++)
-        VEC_PUSH(&p->c->arena, &list->qualifiers, after.items[i]);
+    VEC_APPEND(&p->c->arena, &list->qualifiers, &after);
     names_declare_parameters(p, list);
     p->scope->lambda = arena_alloc(&p->c->arena, sizeof *p->scope->lambda);
     p->has_lambda = true;

@@ -68,8 +68,7 @@ static const Token *end_of_head(const Parser *p, const Token *open) {
 /* The first token of the statement that `inside` lies in, directly within the bracket `limit`. */
 static const Token *start_of_statement(const Token *inside, const Token *limit) {
     const Token *start = inside;
-    while (start - 1 > limit && start[-1].kind != TOKEN_SEMICOLON && start[-1].kind != TOKEN_LBRACE &&
-           start[-1].kind != TOKEN_RBRACE)
+    while (start - 1 > limit && !token_ends_statement(start[-1].kind))
         start--;
     return limit->kind == TOKEN_LPAREN ? limit + 1 : start;
 }

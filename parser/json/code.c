@@ -153,8 +153,7 @@ void write_stmt(Writer *w, const char *key, const AstStmt *stmt) {
     if (stmt->kind == AST_STMT_DECLARATION) {
         write_decl(w, key, stmt->decl);
     } else if (has_plain_parts(stmt)) {
-        const char *kind = stmt->kind == AST_STMT_EXPRESSION ? "expression" : label_of_statement(stmt->kind);
-        write_open(w, key, kind, stmt->span);
+        write_open(w, key, label_of_statement(stmt->kind), stmt->span);
         write_parts(w, stmt);
         write_close(w);
     } else {

@@ -13,8 +13,7 @@
 
 static void add_text(Compilation *c, TokenVec *tokens, const char *text, Span span) {
     TokenVec more = scanner_scan_text(c, &c->arena, text, span);
-    for (size_t i = 0; i < more.count; i++)
-        VEC_PUSH(&c->arena, tokens, more.items[i]);
+    VEC_APPEND(&c->arena, tokens, &more);
 }
 
 /* All that comes before the lambda's own tokens. */
@@ -114,8 +113,7 @@ bool lambdas_lift(Compilation *c, PieceVec *file) {
                 continue; // no kernel is given it
             map_put(&c->arena, &requests, lambda->name, NULL);
             PieceVec lifted = lift(c, lambda, namespaces_of(c, *file, &file->items[i]));
-            for (size_t n = 0; n < lifted.count; n++)
-                VEC_PUSH(&c->arena, &pieces, lifted.items[n]);
+            VEC_APPEND(&c->arena, &pieces, &lifted);
         }
     }
     *file = pieces;

@@ -7,11 +7,7 @@ enum { NEWEST_ARCHITECTURE = 90 };
 /* Relocatable code stops at bitcode, and the device link does the rest. */
 static ExitCode generate(DeviceUnit *device, const CodegenOptions *options, Text *out) {
     *out = (Text){.arena = device->session->arena};
-    if (!device->host.relocatable_id)
-        return device_generate(device, options, out);
-    CodegenOutput output = {.stage = CODEGEN_BITCODE, .text = out};
-    return device_judge(
-        device, codegen_generate(&device->compilation, device->program, options, &output, &device->session->watch));
+    return device_generate(device, options, device->host.relocatable_id ? CODEGEN_BITCODE : CODEGEN_PTX, out);
 }
 
 static ExitCode generate_version(DeviceUnit *device, Version *version) {

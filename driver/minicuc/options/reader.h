@@ -20,8 +20,7 @@ typedef struct Reader {
     bool lists_passes;     // which depend on flags that may follow
     bool prints;           // the default output is stdout
     bool all_are_cuda;     // -x cu
-    VEC(unsigned) architectures;
-    const char *too_old; // the name of one that is no longer supported
+    const char *too_old;   // the name of one that is no longer supported
     Choice flushes, divides_precisely, roots_precisely;
     bool has_stream_per_thread, has_extended_lambdas, has_relaxed_constexpr;
 } Reader;

@@ -28,8 +28,8 @@ bool target_add_architecture(Reader *r, const char *name, bool replaces) {
     if (!codegen_knows_architecture(number))
         return true;
     if (replaces)
-        r->architectures.count = 0;
-    VEC_PUSH(r->arena, &r->architectures, number);
+        r->options->architectures.count = 0;
+    VEC_PUSH(r->arena, &r->options->architectures, number);
     return true;
 }
 
@@ -80,22 +80,22 @@ static int by_age(const void *a, const void *b) {
 
 /* PTX for one GPU runs on every later one, so of several that are named, it is the oldest that counts. */
 static void choose_architecture(Reader *r) {
-    if (r->architectures.count == 0) {
+    if (r->options->architectures.count == 0) {
         if (r->too_old && !r->options->no_warnings)
             reader_warn(r, arena_printf(r->arena, "%s is too old, so the default, sm_75, is used", r->too_old));
-        VEC_PUSH(r->arena, &r->architectures, CODEGEN_DEFAULT_ARCHITECTURE);
+        VEC_PUSH(r->arena, &r->options->architectures, CODEGEN_DEFAULT_ARCHITECTURE);
     }
-    qsort(r->architectures.items, r->architectures.count, sizeof *r->architectures.items, by_age);
-    r->options->codegen.architecture = r->architectures.items[0];
-    VEC_APPEND(r->arena, &r->options->architectures, &r->architectures);
+    qsort(r->options->architectures.items, r->options->architectures.count, sizeof *r->options->architectures.items,
+          by_age);
+    r->options->codegen.architecture = r->options->architectures.items[0];
 }
 
 /* "__CUDA_ARCH_LIST__=750,900". */
 static const char *architecture_list_macro(const Reader *r) {
-    const unsigned *numbers = r->architectures.items;
+    const unsigned *numbers = r->options->architectures.items;
     Text macro = {.arena = r->arena};
     text_printf(&macro, "__CUDA_ARCH_LIST__=%u0", numbers[0]);
-    for (size_t i = 1; i < r->architectures.count; i++)
+    for (size_t i = 1; i < r->options->architectures.count; i++)
         if (numbers[i] != numbers[i - 1])
             text_printf(&macro, ",%u0", numbers[i]);
     return text_string(&macro);
@@ -126,7 +126,7 @@ void target_finish(Reader *r) {
     codegen->flush_subnormals = is_chosen(r->flushes, is_fast);
     codegen->approximate_division = !is_chosen(r->divides_precisely, !is_fast);
     codegen->approximate_sqrt = !is_chosen(r->roots_precisely, !is_fast);
-    r->options->architecture_given = r->architectures.count > 0;
+    r->options->architecture_given = r->options->architectures.count > 0;
     choose_architecture(r);
     define_macros(r);
 }

@@ -4,14 +4,6 @@
 
 #include <string.h>
 
-static bool opens(TokenKind kind) {
-    return kind == TOKEN_LPAREN || kind == TOKEN_LBRACKET || kind == TOKEN_LBRACE;
-}
-
-static bool closes(TokenKind kind) {
-    return kind == TOKEN_RPAREN || kind == TOKEN_RBRACKET || kind == TOKEN_RBRACE;
-}
-
 /* Notes the expression at `first` if all of it is in parentheses that hold a comma. */
 static void check_shape(Rewrite *r, const Token *first) {
     if (first->kind != TOKEN_LPAREN)
@@ -20,7 +12,7 @@ static void check_shape(Rewrite *r, const Token *first) {
     bool may_be_template = false; // whose commas are no operators
     const Token *token = first + 1;
     for (int depth = 1; depth > 0 && token->kind != TOKEN_END; token++) {
-        depth += opens(token->kind) - closes(token->kind);
+        depth += token_is_opening_bracket(token->kind) - token_is_closing_bracket(token->kind);
         has_comma |= depth == 1 && token->kind == TOKEN_COMMA;
         may_be_template |= depth == 1 && token->kind == TOKEN_LESS;
     }
@@ -37,7 +29,7 @@ static const Token *next_in_list(const Token *token, TokenKind end) {
             return NULL;
         if (depth == 0 && token->kind == TOKEN_COMMA)
             return token + 1;
-        depth += opens(token->kind) - closes(token->kind);
+        depth += token_is_opening_bracket(token->kind) - token_is_closing_bracket(token->kind);
     }
     return NULL;
 }
