@@ -1,4 +1,4 @@
-/* Spellings of the AST's operators and specifiers, and questions about declarators. */
+/* Spellings of the AST's operators and specifiers, and questions about declarators and declarations. */
 #include "parser/ast.h"
 
 const char *ast_operator_spelling(AstOperator op) {
@@ -98,5 +98,12 @@ AstDeclarator *ast_declarator_function(AstDeclarator *declarator) {
         if (is_next_to_name && part->kind == AST_DECLARATOR_FUNCTION)
             return part;
     }
+    return NULL;
+}
+
+const AstSpecifier *ast_find_specifier(const AstDecl *decl, AstSpecifierKind kind) {
+    for (size_t i = 0; i < decl->specifiers.count; i++)
+        if (decl->specifiers.items[i].kind == kind)
+            return &decl->specifiers.items[i];
     return NULL;
 }

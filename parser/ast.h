@@ -470,6 +470,9 @@ struct AstDecl {
     VEC(const char *) names; // also of a class's typedef or static variable that is on demand
 };
 
+/* The first of the declaration's specifiers that is of `kind`, or NULL. */
+const AstSpecifier *ast_find_specifier(const AstDecl *decl, AstSpecifierKind kind);
+
 /* ---- Statements ---- */
 
 typedef enum AstStmtKind {

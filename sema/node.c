@@ -133,6 +133,16 @@ Expr *node_follow(Sema *s, Expr *held, const Type *type) {
     return function;
 }
 
+Expr *node_follow_result(Sema *s, Expr *held, const Type *type) {
+    Expr *e = node_follow(s, held, type);
+    e->is_expiring = e->is_place && type->is_rvalue;
+    return e;
+}
+
+bool node_is_lvalue(const Expr *e) {
+    return e->is_place && !e->is_expiring;
+}
+
 /* A reference to `a[i]` must refer to an element, so unlike `&a[i]` it keeps the check of its subscript. */
 Expr *node_reference_to(Sema *s, Expr *e, const Type *reference) {
     Expr *place = node_materialize(s, e);
@@ -142,9 +152,7 @@ Expr *node_reference_to(Sema *s, Expr *e, const Type *reference) {
 }
 
 Expr *node_stand_in(Sema *s, const Type *type, Span span) {
-    Expr *e = node_follow(s, node_new(s, EXPR_OPERAND, node_held_type(s, type), span), type);
-    e->is_expiring = e->is_place && type->is_rvalue;
-    return e;
+    return node_follow_result(s, node_new(s, EXPR_OPERAND, node_held_type(s, type), span), type);
 }
 
 Expr *node_plain_value(Sema *s, const Expr *e) {

@@ -31,6 +31,12 @@ const Type *node_held_type(Sema *s, const Type *type);
 /* What the value `held`, of something declared as `type`, means: for a reference, the place that it refers to. */
 Expr *node_follow(Sema *s, Expr *held, const Type *type);
 
+/* The same for a reference with no name, as a call or a cast gives: a `T &&` is then expiring. */
+Expr *node_follow_result(Sema *s, Expr *held, const Type *type);
+
+/* A place that may not be moved from. */
+bool node_is_lvalue(const Expr *e);
+
 /* The pointer that a `reference` to `e` holds. A value goes into a temporary. */
 Expr *node_reference_to(Sema *s, Expr *e, const Type *reference);
 

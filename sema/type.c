@@ -169,6 +169,10 @@ const Type *type_unqualified(Compilation *c, const Type *type) {
     return type_with_qualifiers(c, type, 0);
 }
 
+const Type *type_without_reference(const Type *type) {
+    return type->kind == TYPE_REFERENCE ? type->base : type;
+}
+
 const Type *type_element(const Type *type) {
     while (type->kind == TYPE_ARRAY)
         type = type->base;

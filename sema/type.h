@@ -163,6 +163,9 @@ const Type *type_unqualified(Compilation *c, const Type *type);
 /* The qualifiers of `type`, or of an array's elements. */
 unsigned type_qualifiers(const Type *type);
 
+/* What a reference refers to; any other type itself. */
+const Type *type_without_reference(const Type *type);
+
 /* What is left of an array without all its dimensions; any other type itself. */
 const Type *type_element(const Type *type);
 
@@ -182,9 +185,10 @@ bool type_is_arithmetic(const Type *type); // what `+` takes: not an `enum class
 bool type_is_pointer(const Type *type);    // only TYPE_POINTER
 bool type_is_aggregate(const Type *type);  // an array or a record
 bool type_is_scalar(const Type *type);     // an integer, a float, a pointer or nullptr
-bool type_is_complete(const Type *type);
-bool type_needs_destruction(const Type *type); // it, or each of its elements, has a destructor that must be called   //
-                                               // its size is known: not `void`, `int[]` or a struct with no body yet
+bool type_is_complete(const Type *type);   // its size is known: not `void`, `int[]` or a struct with no body yet
+
+/* It, or each of its elements, has a destructor that must be called. */
+bool type_needs_destruction(const Type *type);
 
 /* ---- Layout. An object's address is a multiple of its alignment, and so is its size. ---- */
 

@@ -20,13 +20,6 @@ AstDecl *build_opaque_enum(Parser *p, Span span, AstEnum *enumeration) {
     return build_simple(p, span, build_first_specifier(p, specifier));
 }
 
-static bool has_specifier(AstSpecifierVec specifiers, AstSpecifierKind kind) {
-    for (size_t i = 0; i < specifiers.count; i++)
-        if (specifiers.items[i].kind == kind)
-            return true;
-    return false;
-}
-
 static void declare(Parser *p, const AstDecl *decl, AstDeclarator *declarator) {
     const AstName *name = ast_declarator_name(declarator);
     if (!name || name->is_global || name->parts.count != 1 || name->parts.items[0].has_arguments)
@@ -35,7 +28,7 @@ static void declare(Parser *p, const AstDecl *decl, AstDeclarator *declarator) {
     NameScope *home = names_home(p->scope);
     Binding binding = {.kind = home == p->scope ? NAME_VALUE : NAME_FUNCTION_TEMPLATE};
 
-    if (has_specifier(decl->specifiers, AST_SPEC_TYPEDEF)) {
+    if (ast_find_specifier(decl, AST_SPEC_TYPEDEF)) {
         binding.kind = NAME_TYPE;
     } else if (ast_declarator_function(declarator)) {
         if (!p->declares_constructor)

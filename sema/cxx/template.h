@@ -140,9 +140,6 @@ Template *template_named(const Symbol *symbol);
 /* The `T` of `std::initializer_list<T>`, or NULL if `type` is no such class. */
 const Type *template_list_element(Sema *s, const Type *type);
 
-/* [dcl.init.list]p7: whether converting `value` to `type` may lose something. */
-bool template_narrows(Sema *s, const Expr *value, const Type *type);
-
 /* ---- Functions ---- */
 
 /* The instance for the `given` arguments, with the rest deduced from a call's. It has no body yet. If there is none,

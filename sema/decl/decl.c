@@ -133,17 +133,9 @@ static void check_declarator(Sema *s, const AstDecl *decl, Specifiers shared, co
     }
 }
 
-/* The first of the declaration's specifiers that is of `kind`, or NULL. */
-static const AstSpecifier *find_specifier(const AstDecl *decl, AstSpecifierKind kind) {
-    for (size_t i = 0; i < decl->specifiers.count; i++)
-        if (decl->specifiers.items[i].kind == kind)
-            return &decl->specifiers.items[i];
-    return NULL;
-}
-
 /* C11 6.7.2.1p13: `union { int i; float f; };` has no name at all, and its members belong to the scope around it. */
 static void check_anonymous_record(Sema *s, const AstDecl *decl, const Type *type, bool is_in_function) {
-    const AstSpecifier *specifier = find_specifier(decl, AST_SPEC_RECORD);
+    const AstSpecifier *specifier = ast_find_specifier(decl, AST_SPEC_RECORD);
     if (!specifier || specifier->record->name || type->kind != TYPE_RECORD)
         return;
 
@@ -157,7 +149,7 @@ static void check_anonymous_record(Sema *s, const AstDecl *decl, const Type *typ
 
 /* Whether `decl` defines a class that is a member of an instance of a template, within it or outside it. */
 static bool is_nested_in_instance(const Sema *s, const AstDecl *decl) {
-    const AstSpecifier *specifier = find_specifier(decl, AST_SPEC_RECORD);
+    const AstSpecifier *specifier = ast_find_specifier(decl, AST_SPEC_RECORD);
     if (!specifier || !specifier->record->name || !specifier->record->has_body)
         return false;
     return s->at.scope->origin && !scope_enclosing(s->at.scope, SCOPE_BLOCK);
@@ -165,14 +157,14 @@ static bool is_nested_in_instance(const Sema *s, const AstDecl *decl) {
 
 static void check_simple(Sema *s, const AstDecl *decl, StmtVec *out) {
     bool has_no_declarator = decl->declarators.count == 0;
-    if (s->at.scope->record && find_specifier(decl, AST_SPEC_FRIEND)) {
+    if (s->at.scope->record && ast_find_specifier(decl, AST_SPEC_FRIEND)) {
         template_note_friend(s, decl);
         if (has_no_declarator)
             return; // `friend struct Other;`
     }
 
     if (has_no_declarator && is_nested_in_instance(s, decl)) {
-        template_defer_record(s, find_specifier(decl, AST_SPEC_RECORD)->record);
+        template_defer_record(s, ast_find_specifier(decl, AST_SPEC_RECORD)->record);
         return;
     }
 

@@ -175,7 +175,7 @@ static Expr *copy_array(Sema *s, const Type *type, Expr *array, bool is_direct) 
     const Binding *source = node_binding(s, start->type);
     const Binding *index = node_binding(s, type_basic(TYPE_LONG));
     Expr *element = node_index(s, node_bound(s, source, array->span), node_bound(s, index, array->span), array->span);
-    element->is_expiring = !array->is_place || array->is_expiring;
+    element->is_expiring = !node_is_lvalue(array);
 
     Expr *copy = repeat(s, type, init_from_expr(s, type->base, element, is_direct), type->length, array->span);
     if (!node_is_poison(copy))

@@ -90,9 +90,8 @@ static Expr *cast_to_reference(Sema *s, Expr *e, const Type *type, AstCast style
     Expr *pointer = referred_address(s, e, type, style, span);
     if (!pointer)
         return refuse(s, e, type, style, span);
-    Expr *place = node_follow(s, pointer, type);
+    Expr *place = node_follow_result(s, pointer, type); // to make it expiring is all that std::move does
     place->span = span;
-    place->is_expiring = place->is_place && type->is_rvalue; // which is all that std::move does
     return place;
 }
 

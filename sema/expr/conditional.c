@@ -5,10 +5,6 @@
 #include "sema/expr/expr.h"
 #include "sema/node.h"
 
-static bool is_lvalue(const Expr *e) {
-    return e->is_place && !e->is_expiring;
-}
-
 /* ---- Arms of class type ---- */
 
 /* [expr.cond]p4: the type that `e` is converted to in order to be like `other`, or NULL if it cannot be. */
@@ -16,7 +12,7 @@ static const Type *target_for(Sema *s, Expr *e, const Expr *other) {
     if (other->is_place) { // a reference is tried first, but not one to a temporary
         const Type *reference = type_reference(s->c, other->type, other->is_expiring);
         Match match = match_conversion(s, e, reference, true);
-        bool keeps_category = match.rank == RANK_USER || (e->is_place && is_lvalue(e) == is_lvalue(other)) ||
+        bool keeps_category = match.rank == RANK_USER || (e->is_place && node_is_lvalue(e) == node_is_lvalue(other)) ||
                               (!e->is_place && other->is_expiring && e->type->record);
         if (match.rank != RANK_NONE && !match.makes_temporary && keeps_category)
             return reference;
@@ -39,9 +35,7 @@ static Expr *convert_arm(Sema *s, Expr *e, const Type *target) {
     Expr *converted = node_copy(s, convert_implicitly(s, e, target, "'?:'"));
     if (target->kind == TYPE_RECORD && !node_is_poison(converted))
         converted->type = target;
-    converted = node_follow(s, converted, target);
-    converted->is_expiring = converted->is_place && target->is_rvalue;
-    return converted;
+    return node_follow_result(s, converted, target);
 }
 
 /* One arm must convert to the other, and not both ways. False if they do. */

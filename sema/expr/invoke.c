@@ -134,14 +134,6 @@ static const Type *result_of(Sema *s, Function *function, Span span) {
     return type_basic(TYPE_POISON);
 }
 
-/* A call that returns a reference is the place that it refers to. */
-static Expr *follow_result(Sema *s, Expr *call, const Type *result) {
-    Expr *e = node_follow(s, call, result);
-    if (result->kind == TYPE_REFERENCE && e->is_place)
-        e->is_expiring = result->is_rvalue;
-    return e;
-}
-
 /* ---- Methods ---- */
 
 /* The class through which the member is named, which decides whether it may be. */
@@ -163,7 +155,7 @@ static Expr *self_argument(Sema *s, const Function *method, Expr *object, Span s
                           method->source_name, sema_spell(s, object->type),
                           object->type->qualifiers & QUALIFIER_CONST ? "const" : "volatile");
 
-    bool is_lvalue = object->is_place && !object->is_expiring;
+    bool is_lvalue = node_is_lvalue(object);
     bool wants_lvalue = source->method.takes_only_lvalue && source->self_qualifiers != QUALIFIER_CONST;
     if (is_lvalue ? source->method.takes_only_rvalue : wants_lvalue)
         return node_error(s, span, "'%s' can only be called on an %s", method->source_name,
@@ -226,7 +218,7 @@ Expr *call_callee(Sema *s, Callee callee, ArgumentVec arguments, Span span) {
         return class_trivial_call(s, call);
     if (source->method.is_virtual && !callee.is_qualified)
         call = class_virtual_call(s, call, callee.object);
-    return follow_result(s, call, result);
+    return node_follow_result(s, call, result);
 }
 
 Expr *call_function(Sema *s, Function *function, Expr *object, ArgumentVec arguments, Span span) {
@@ -241,7 +233,7 @@ Expr *call_through(Sema *s, Expr *pointer, ArgumentVec arguments, Span span) {
         return node_poison(s, span);
     Expr *call = node_new(s, EXPR_CALL, node_held_type(s, type->base), span);
     call->lhs = pointer;
-    return follow_result(s, add_arguments(s, call, NULL, type, arguments), type->base);
+    return node_follow_result(s, add_arguments(s, call, NULL, type, arguments), type->base);
 }
 
 /* ---- A function that is not called ---- */

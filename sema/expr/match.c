@@ -113,7 +113,7 @@ bool match_takes_rvalue(const Type *reference) {
 /* A `T &` takes only an lvalue, a `T &&` only an rvalue, and a `const T &` either. */
 static Match match_related(const Expr *e, const Type *reference) {
     const Type *referent = reference->base;
-    bool is_lvalue = e->is_place && !e->is_expiring;
+    bool is_lvalue = node_is_lvalue(e);
     bool has_no_address = !is_lvalue || node_bit_field(e);
     bool is_refused = (is_lvalue && reference->is_rvalue) || (has_no_address && !match_takes_rvalue(reference));
     is_refused |= reference->is_rvalue && match_is_built_in_variable(e);

@@ -103,7 +103,7 @@ Expr *operator_index(Sema *s, Span span, Expr *base, Expr *index) {
 static Expr *address_of(Sema *s, Span span, Expr *operand) {
     if (operand->is_designator) // a function's name is its address already
         return node_plain_value(s, operand);
-    if (!operand->is_place || operand->is_expiring)
+    if (!node_is_lvalue(operand))
         return node_error(s, span, "cannot take the address of '%s', which is not a variable or an element of one",
                           sema_text(s, operand->span));
     const Field *bit_field = node_bit_field(operand);

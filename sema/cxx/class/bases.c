@@ -82,12 +82,9 @@ static void check_base_clause(Sema *s, Record *record, const AstRecord *ast) {
 
 /* The vtable pointer comes first, so whether there is one must be known before any field has its place. */
 static bool declares_virtual(const AstRecord *ast) {
-    for (size_t i = 0; i < ast->members.count; i++) {
-        const AstSpecifierVec *specifiers = &ast->members.items[i]->specifiers;
-        for (size_t j = 0; j < specifiers->count; j++)
-            if (specifiers->items[j].kind == AST_SPEC_VIRTUAL)
-                return true;
-    }
+    for (size_t i = 0; i < ast->members.count; i++)
+        if (ast_find_specifier(ast->members.items[i], AST_SPEC_VIRTUAL))
+            return true;
     return false;
 }
 

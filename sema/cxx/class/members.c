@@ -26,7 +26,7 @@ static const Type *own_class_parameter(const Function *method) {
     if (method->type->parameters.count == 0 || call_required_count(method) > 1)
         return NULL;
     const Type *parameter = method->type->parameters.items[0];
-    const Type *taken = parameter->kind == TYPE_REFERENCE ? parameter->base : parameter;
+    const Type *taken = type_without_reference(parameter);
     return taken->record == method->source->home->record ? parameter : NULL;
 }
 

@@ -56,15 +56,11 @@ static Expr *stand_in_for(Sema *s, const Capture *capture, Span span) {
     return place;
 }
 
-static Capture *find(const Closure *closure, const Variable *variable) {
+Capture *capture_find(const Closure *closure, const Variable *variable) {
     for (size_t i = 0; i < closure->captures.count; i++)
         if (closure->captures.items[i]->variable == variable)
             return closure->captures.items[i];
     return NULL;
-}
-
-const Capture *capture_find(const Closure *closure, const Variable *variable) {
-    return find(closure, variable);
 }
 
 /* p8: even `[=]` captures only the pointer `this`, which is to capture the object by reference. */
@@ -105,7 +101,7 @@ static bool refers_to_function(const Variable *variable) {
 Capture *capture_find_or_add(Sema *s, Closure *closure, Variable *variable, CaptureMode mode, Span span) {
     if (mode == CAPTURE_BY_REFERENCE && refers_to_function(variable))
         mode = CAPTURE_BY_COPY;
-    Capture *known = find(closure, variable);
+    Capture *known = capture_find(closure, variable);
     if (known)
         return known;
     Capture described = {.variable = variable, .mode = mode, .span = span, .is_direct = true};

@@ -48,7 +48,7 @@ Capture *capture_add(Sema *s, Closure *closure, Capture described);
 /* The capture of `variable`, or of `*this` for NULL. If it is new, it is by `mode`. NULL if that is not in reach. */
 Capture *capture_find_or_add(Sema *s, Closure *closure, Variable *variable, CaptureMode mode, Span span);
 
-const Capture *capture_find(const Closure *closure, const Variable *variable);
+Capture *capture_find(const Closure *closure, const Variable *variable);
 
 /* Gives a field to each capture that is needed and has none. */
 void capture_add_fields(Sema *s, Closure *closure);

@@ -93,7 +93,7 @@ static void capture_initialized(Sema *s, Closure *closure, const AstCapture *ast
     Capture described = {
         .variable = written_declare(s, closure, ast, type),
         .mode = mode_of(ast),
-        .type = type->kind == TYPE_REFERENCE ? type->base : type,
+        .type = type_without_reference(type),
         .source = value,
         .span = ast->span,
         .is_direct = !ast->has_equals,

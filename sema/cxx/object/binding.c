@@ -82,7 +82,7 @@ static void declare_name(Sema *s, const AstNamePart *name, Piece piece, StmtVec 
         scope_declare(s, s->at.scope, symbol);
         return;
     }
-    bool is_lvalue = piece.e->is_place && !piece.e->is_expiring;
+    bool is_lvalue = node_is_lvalue(piece.e);
     const Type *reference = type_reference(s->c, piece.e->type, !is_lvalue);
     Stmt *declaration = stmt_add(s, out, STMT_DECLARE, name->span, convert_implicitly(s, piece.e, reference, "a name"));
     declaration->variable = body_add_local(s, name->identifier, reference, name->span);

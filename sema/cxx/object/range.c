@@ -41,7 +41,7 @@ Expr *object_hold_range(Sema *s, const AstExpr *ast, Expr *range, StmtVec *out) 
         range = array_of(s, ast);
     if (node_is_poison(range))
         return range;
-    bool is_lvalue = range->is_place && !range->is_expiring;
+    bool is_lvalue = node_is_lvalue(range);
     const Type *reference = type_reference(s->c, range->type, !is_lvalue);
     Stmt *declaration = stmt_add(s, out, STMT_DECLARE, ast->span, convert_implicitly(s, range, reference, "a range"));
     declaration->variable = body_add_local(s, NULL, reference, ast->span);

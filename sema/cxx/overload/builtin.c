@@ -165,13 +165,9 @@ static bool is_taken_as_it_is(const Type *type, unsigned takes) {
     return type_is_pointer(type) && (takes & TAKES_POINTERS);
 }
 
-static const Type *without_reference(const Type *type) {
-    return type->kind == TYPE_REFERENCE ? type->base : type;
-}
-
 static void add_unary(Sema *s, const Call *call, TypeVec types, unsigned takes, Resolution *r) {
     for (size_t i = 0; i < types.count; i++) {
-        const Type *value = without_reference(types.items[i]);
+        const Type *value = type_without_reference(types.items[i]);
         if (is_taken_number(value, takes) || is_taken_as_it_is(value, takes))
             add_candidate(s, call, types.items[i], types.items[i], r);
     }
@@ -179,7 +175,7 @@ static void add_unary(Sema *s, const Call *call, TypeVec types, unsigned takes, 
 
 /* The forms that start from one of the left operand's types. */
 static void add_from_left(Sema *s, const Call *call, const Type *left, TypeVec rights, unsigned takes, Resolution *r) {
-    const Type *value = without_reference(left);
+    const Type *value = type_without_reference(left);
     if (is_taken_as_it_is(value, takes))
         add_candidate(s, call, left, left, r);
     if (type_is_pointer(value) && (takes & TAKES_OFFSET))

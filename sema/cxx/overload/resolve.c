@@ -58,7 +58,7 @@ static Match match_object(Sema *s, const Function *method, const Expr *object) {
         .binds_rvalue = source->method.takes_only_rvalue,
         .takes_any_category = !source->method.takes_only_lvalue && !source->method.takes_only_rvalue,
     };
-    bool is_lvalue = object->is_place && !object->is_expiring;
+    bool is_lvalue = node_is_lvalue(object);
     bool is_refused = is_lvalue ? source->method.takes_only_rvalue
                                 : source->method.takes_only_lvalue && source->self_qualifiers != QUALIFIER_CONST;
     if (is_refused || !type_has_qualifiers_of(referent, object->type))

@@ -73,7 +73,7 @@ TypeVec overload_conversion_results(Sema *s, const Expr *e) {
 /* The standard conversion from what `conversion` returns to the goal. */
 static Match match_result(Sema *s, Function *conversion, Goal goal) {
     Expr *result = node_stand_in(s, result_of(s, conversion), conversion->span);
-    bool is_lvalue = result->is_place && !result->is_expiring;
+    bool is_lvalue = node_is_lvalue(result);
     if (goal.wanted != WANTS_VALUE) {
         bool has_category = is_lvalue == (goal.wanted == WANTS_LVALUE);
         // For a reference to an rvalue that is no class, compilers let in those that give another type too.

@@ -32,7 +32,7 @@ static void from_value(Deduction *d, const Type *pattern, const Expr *value) {
         return;
     }
     const Type *type = value->is_designator ? value->type->base : value->type;
-    bool is_lvalue = value->is_designator || (value->is_place && !value->is_expiring);
+    bool is_lvalue = value->is_designator || node_is_lvalue(value);
     if (match_is_built_in_variable(value)) {
         type = type_qualified(s->c, type, QUALIFIER_CONST);
         is_lvalue = true;

@@ -5,10 +5,8 @@
 #include "sema/names/lookup.h"
 
 const AstRecord *declared_record(const AstDecl *decl) {
-    for (size_t i = 0; i < decl->specifiers.count && decl->declarators.count == 0; i++)
-        if (decl->specifiers.items[i].kind == AST_SPEC_RECORD)
-            return decl->specifiers.items[i].record;
-    return NULL;
+    const AstSpecifier *specifier = ast_find_specifier(decl, AST_SPEC_RECORD);
+    return specifier && decl->declarators.count == 0 ? specifier->record : NULL;
 }
 
 const AstName *declared_name(const AstDecl *decl) {
@@ -20,13 +18,6 @@ const AstName *declared_name(const AstDecl *decl) {
         return decl->specifiers.items[0].enumeration->name;
     const AstRecord *record = declared_record(decl);
     return record ? record->name : decl->name;
-}
-
-static bool is_friend(const AstDecl *decl) {
-    for (size_t i = 0; i < decl->specifiers.count; i++)
-        if (decl->specifiers.items[i].kind == AST_SPEC_FRIEND)
-            return true;
-    return false;
 }
 
 /* `friend T;` names whatever class T is. */
@@ -101,7 +92,7 @@ static void specialize(Sema *s, const AstDecl *decl) {
 
 void template_declare(Sema *s, const AstDecl *decl) {
     const AstDecl *inner = decl->inner;
-    if (is_friend(inner) && s->at.scope->record) {
+    if (ast_find_specifier(inner, AST_SPEC_FRIEND) && s->at.scope->record) {
         template_note_friend(s, inner);
         if (inner->declarators.count == 0)
             return;

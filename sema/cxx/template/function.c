@@ -209,20 +209,16 @@ Function *template_instance(Sema *s, Template *pattern, TemplateArgumentVec give
     return substitute(s, pattern, &d, problem);
 }
 
-static const Type *without_reference(const Type *type) {
-    return type->kind == TYPE_REFERENCE ? type->base : type;
-}
-
 /* [temp.deduct.conv] */
 Function *template_instance_for_conversion(Sema *s, Template *pattern, const Type *target, const char **problem) {
     const Type *result = pattern->prototype->type->base;
-    const Type *wanted = without_reference(target);
+    const Type *wanted = type_without_reference(target);
     if (target->kind != TYPE_REFERENCE || result->kind != TYPE_REFERENCE)
         wanted = type_unqualified(s->c, wanted);
 
     Deduction d = match_start(s, pattern, (TemplateArgumentVec){0});
     if (match_is_open(&d, result))
-        match_type(&d, without_reference(result), wanted, LEEWAY_QUALIFIERS);
+        match_type(&d, type_without_reference(result), wanted, LEEWAY_QUALIFIERS);
     return substitute(s, pattern, &d, problem);
 }
 
@@ -233,7 +229,8 @@ Function *template_instance_of_type(Sema *s, Template *pattern, TemplateArgument
     Deduction d = match_start(s, pattern, given);
     if (match_is_open(&d, type))
         match_types(&d, type->parameters, wanted->parameters);
-    bool is_auto = dependent_is(without_reference(type->base), DEPENDENT_AUTO) || declarator_is_dependent(wanted->base);
+    bool is_auto =
+        dependent_is(type_without_reference(type->base), DEPENDENT_AUTO) || declarator_is_dependent(wanted->base);
     if (!is_auto && match_is_open(&d, type->base))
         match_type(&d, type->base, wanted->base, LEEWAY_NONE);
 

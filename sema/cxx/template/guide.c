@@ -93,10 +93,7 @@ static void add_guide(Sema *s, SymbolVec *guides, TemplateText text, size_t clas
 /* ---- The guides of a class ---- */
 
 static bool is_typedef(const AstDecl *decl) {
-    for (size_t i = 0; i < decl->specifiers.count; i++)
-        if (decl->specifiers.items[i].kind == AST_SPEC_TYPEDEF)
-            return true;
-    return decl->kind == AST_DECL_ALIAS;
+    return ast_find_specifier(decl, AST_SPEC_TYPEDEF) || decl->kind == AST_DECL_ALIAS;
 }
 
 static bool is_constructor(const Template *pattern, const AstDecl *decl) {
@@ -182,7 +179,7 @@ static bool takes_list(Sema *s, SymbolVec guides) {
     for (size_t i = 0; i < guides.count; i++) {
         TypeVec parameters = guides.items[i]->pattern->prototype->type->parameters;
         const Type *first = parameters.count > 0 ? parameters.items[0] : NULL;
-        if (first && template_list_element(s, first->kind == TYPE_REFERENCE ? first->base : first))
+        if (first && template_list_element(s, type_without_reference(first)))
             return true;
     }
     return false;
@@ -193,8 +190,7 @@ static bool has_guide_for_itself(const Template *pattern) {
         TypeVec parameters = pattern->guides.items[i]->pattern->prototype->type->parameters;
         if (parameters.count != 1)
             continue;
-        const Type *only =
-            parameters.items[0]->kind == TYPE_REFERENCE ? parameters.items[0]->base : parameters.items[0];
+        const Type *only = type_without_reference(parameters.items[0]);
         if (dependent_is(only, DEPENDENT_SPECIALIZATION) && only->dependent->pattern == pattern)
             return true;
     }

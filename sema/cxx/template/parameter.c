@@ -131,19 +131,12 @@ static bool holds_value(const Type *to, const Expr *constant) {
     return (int64_t)constant->integer >= 0 || is_negative == type_is_signed(to);
 }
 
-bool template_narrows(Sema *s, const Expr *value, const Type *type) {
-    const Type *from = value->type;
-    if (!type_is_arithmetic(from) || !type_is_arithmetic(type))
+/* [dcl.init.list]p7: whether converting `value` to `type` may lose something. Neither is floating. */
+static bool narrows(Sema *s, const Expr *value, const Type *type) {
+    if (!type_is_arithmetic(value->type) || !type_is_arithmetic(type) || holds_every_value(type, value->type))
         return false;
-    if (type_is_floating(from) && !type_is_floating(type))
-        return true;
-    bool is_wide_enough =
-        type_is_floating(from) ? type->kind >= from->kind : !type_is_floating(type) && holds_every_value(type, from);
-    if (is_wide_enough)
-        return false;
-
     const Expr *constant = constant_fold(s, convert_to_value(s, node_copy(s, value)));
-    return !constant || (!type_is_floating(type) && !holds_value(type, constant));
+    return !constant || !holds_value(type, constant);
 }
 
 /* [temp.arg.nontype]: a value is converted to its parameter's type, and must then be a constant. */
@@ -172,7 +165,7 @@ static bool fit_value(Sema *s, const AstTemplateParameter *parameter, TemplateAr
     if (argument->overloads)
         argument->value = overload_address(s, *argument->overloads, type);
     argument->overloads = NULL;
-    if (template_narrows(s, argument->value, type) && type->kind != TYPE_BOOL)
+    if (narrows(s, argument->value, type) && type->kind != TYPE_BOOL)
         sema_tolerate(s, s->at.position, "a template argument that does not fit its parameter's type");
     if (argument->keeps_type && !type_equal_unqualified(type, argument->value->type)) { // [temp.deduct.type]p17
         sema_error(s, s->at.position, "'%s' has the type '%s', but is deduced from a value of type '%s'",
