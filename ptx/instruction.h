@@ -3,6 +3,7 @@
 #define MINICU_PTX_INSTRUCTION_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct PtxVariable PtxVariable;
@@ -199,6 +200,10 @@ typedef enum {
 
 static inline bool ptx_is_value_opcode(PtxOpcode opcode) {
     return opcode <= PTX_OP_XOR;
+}
+
+static inline bool ptx_is_atomic_opcode(PtxOpcode opcode) {
+    return opcode == PTX_OP_ATOM || opcode == PTX_OP_RED;
 }
 
 static inline bool ptx_is_matrix_opcode(PtxOpcode opcode) {
@@ -446,6 +451,18 @@ typedef struct PtxInstruction {
     const PtxLocation *location; // from the last .loc in the function, or NULL
     const PtxMark *mark;         // of a PTX_OP_NOP, or NULL
 } PtxInstruction;
+
+static inline bool ptx_may_be_global(const PtxInstruction *instruction) {
+    return instruction->space == PTX_SPACE_GLOBAL || instruction->space == PTX_SPACE_GENERIC;
+}
+
+/* The [address] of an access, or NULL. */
+static inline const PtxOperand *ptx_address_operand(const PtxInstruction *instruction) {
+    for (uint32_t i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].kind == PTX_OPERAND_ADDRESS)
+            return &instruction->operands[i];
+    return NULL;
+}
 
 /* Whether the instruction writes its first operand, if it has one. */
 bool ptx_has_result(const PtxInstruction *instruction);

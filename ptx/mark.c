@@ -69,7 +69,7 @@ void ptx_add_mark(Reader *r, PtxSpan comment) {
 }
 
 void ptx_apply_marks(Reader *r, PtxInstruction *instruction) {
-    if (r->is_next_atomic_for_block && (instruction->opcode == PTX_OP_ATOM || instruction->opcode == PTX_OP_RED)) {
+    if (r->is_next_atomic_for_block && ptx_is_atomic_opcode(instruction->opcode)) {
         instruction->scope = PTX_SCOPE_CTA;
         r->is_next_atomic_for_block = false;
     }

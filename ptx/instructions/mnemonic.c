@@ -180,7 +180,7 @@ static void check_exceptions(Reader *r, const PtxInstruction *in, PtxSpan span) 
     if ((in->opcode == PTX_OP_SHFL || in->opcode == PTX_OP_VOTE) && !(in->flags & PTX_FLAG_SYNC) &&
         module->target >= 70 && module->version >= 64)
         ptx_fail(r, span, "'%s' needs .sync from sm_70 on", in->name);
-    if ((in->opcode == PTX_OP_ATOM || in->opcode == PTX_OP_RED) && in->scope)
+    if (ptx_is_atomic_opcode(in->opcode) && in->scope)
         ptx_require(r, span, in->name, 60, 50);
     if (in->opcode == PTX_OP_CVT && in->flags & PTX_FLAG_SAT && ptx_type_is_integer(in->type) &&
         ptx_type_is_integer(in->source_type) && includes(in->type, in->source_type))

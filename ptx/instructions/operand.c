@@ -271,7 +271,7 @@ PtxOperand ptx_vector(Reader *r, const PtxInstruction *in, const Term *term, Ptx
 
 static void check_variable_access(Reader *r, const PtxInstruction *in, const Term *base, const Symbol *symbol) {
     const PtxVariable *variable = symbol->variable;
-    bool is_atomic = in->opcode == PTX_OP_ATOM || in->opcode == PTX_OP_RED;
+    bool is_atomic = ptx_is_atomic_opcode(in->opcode);
     bool may_be_generic = variable->space == PTX_SPACE_GLOBAL || variable->space == PTX_SPACE_SHARED ||
                           (variable->space == PTX_SPACE_LOCAL && !is_atomic);
     if (in->space != variable->space && (in->space != PTX_SPACE_GENERIC || !may_be_generic))

@@ -102,6 +102,15 @@ typedef struct DeviceSpan {
     uint64_t pitch; /* bytes from the start of one row to that of the next */
 } DeviceSpan;
 
+static inline bool span_is_on_host(const DeviceSpan *span) {
+    return !span->allocation || span->allocation->kind == MINICU_MEMORY_MAPPED;
+}
+
+/* From the start of its allocation, which it must have. */
+static inline uint64_t span_row_offset(const DeviceSpan *span, uint64_t row) {
+    return span->address - span->allocation->address + row * span->pitch;
+}
+
 /* A rectangle of bytes. A plain copy is a rectangle of one row. */
 typedef struct DeviceTransfer {
     DeviceSpan to, from; /* a fill has no `from` */

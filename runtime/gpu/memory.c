@@ -65,12 +65,8 @@ MinicuStatus gpu_free_memory(MinicuDevice *device, uint64_t *size) {
 
 /* ---- Copies ---- */
 
-static bool is_on_host(const DeviceSpan *span) {
-    return !span->allocation || span->allocation->kind == MINICU_MEMORY_MAPPED;
-}
-
 static CuCopySide side_of(const DeviceSpan *span) {
-    if (is_on_host(span))
+    if (span_is_on_host(span))
         return (CuCopySide){.type = CU_MEMORY_HOST, .host = host_pointer(span->address), .pitch = span->pitch};
     return (CuCopySide){.type = CU_MEMORY_DEVICE, .device = span->address, .pitch = span->pitch};
 }
@@ -85,9 +81,9 @@ MinicuStatus gpu_copy(MinicuDevice *device, const DeviceTransfer *transfer) {
     }
     if (transfer->is_async)
         return GPU_CALL(gpu, cuMemcpyAsync, (to->address, from->address, transfer->size, transfer->stream));
-    if (is_on_host(from) && !is_on_host(to))
+    if (span_is_on_host(from) && !span_is_on_host(to))
         return GPU_CALL(gpu, cuMemcpyHtoD_v2, (to->address, host_pointer(from->address), transfer->size));
-    if (is_on_host(to) && !is_on_host(from))
+    if (span_is_on_host(to) && !span_is_on_host(from))
         return GPU_CALL(gpu, cuMemcpyDtoH_v2, (host_pointer(to->address), from->address, transfer->size));
     return GPU_CALL(gpu, cuMemcpy, (to->address, from->address, transfer->size));
 }

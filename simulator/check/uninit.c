@@ -41,10 +41,6 @@ static uint32_t *bits_of(const DeviceSpan *span) {
     return span->allocation && span->allocation->shadow ? span->allocation->shadow->written : NULL;
 }
 
-static uint64_t start_of_row(const DeviceSpan *span, uint64_t row) {
-    return span->address - span->allocation->address + row * span->pitch;
-}
-
 void uninit_write(Allocation *allocation, uint64_t start, uint64_t end) {
     if (end - start == allocation->size)
         uninit_release(allocation);
@@ -55,7 +51,7 @@ void uninit_write(Allocation *allocation, uint64_t start, uint64_t end) {
 
 void uninit_fill(const DeviceTransfer *transfer) {
     for (uint64_t row = 0; row < transfer->rows && bits_of(&transfer->to); row++) {
-        uint64_t start = start_of_row(&transfer->to, row);
+        uint64_t start = span_row_offset(&transfer->to, row);
         uninit_write(transfer->to.allocation, start, start + transfer->size);
     }
 }
@@ -69,7 +65,7 @@ void uninit_copy(const DeviceTransfer *transfer) {
         return;
     }
     for (uint64_t row = 0; row < transfer->rows; row++) {
-        uint64_t source = start_of_row(&transfer->from, row), target = start_of_row(&transfer->to, row);
+        uint64_t source = span_row_offset(&transfer->from, row), target = span_row_offset(&transfer->to, row);
         for (uint64_t end = source + transfer->size; source < end;) {
             uint64_t count = run_in_word(target, target + run_in_word(source, end));
             uint32_t bits = (from[source / WORD_BITS] & bits_at(source, count)) >> source % WORD_BITS;

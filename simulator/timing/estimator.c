@@ -217,7 +217,7 @@ bool estimator_follows(Estimator *estimator, const CpuActor *actor, const CpuReg
     if (recent->allocation != region->allocation)
         *recent = meet_buffer(estimator, worker, region->allocation);
     PtxOpcode opcode = estimator->observed.code->steps[actor->site].ptx->opcode;
-    bool is_atomic = opcode == PTX_OP_ATOM || opcode == PTX_OP_RED;
+    bool is_atomic = ptx_is_atomic_opcode(opcode);
     return recent->buffer && (recent->may_miss || is_atomic || slot_of(estimator, actor)->trace);
 }
 

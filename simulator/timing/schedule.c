@@ -76,14 +76,13 @@ static double issue_cycles(const Speeds *speeds, const Step *step) {
 static bool is_global_load(const PtxInstruction *instruction) {
     if (instruction->opcode == PTX_OP_TEX)
         return true;
-    return assembler_is_load(instruction) &&
-           (instruction->space == PTX_SPACE_GLOBAL || instruction->space == PTX_SPACE_GENERIC);
+    return assembler_is_load(instruction) && ptx_may_be_global(instruction);
 }
 
 static bool writes_memory(const PtxInstruction *instruction) {
     PtxOpcode opcode = instruction->opcode;
-    return (assembler_is_store(instruction) || opcode == PTX_OP_ATOM || opcode == PTX_OP_RED) &&
-           instruction->space != PTX_SPACE_PARAM && instruction->space != PTX_SPACE_LOCAL;
+    return (assembler_is_store(instruction) || ptx_is_atomic_opcode(opcode)) && instruction->space != PTX_SPACE_PARAM &&
+           instruction->space != PTX_SPACE_LOCAL;
 }
 
 static Stores *stores_beside(Warp *warp, const PtxInstruction *instruction) {

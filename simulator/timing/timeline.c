@@ -226,15 +226,11 @@ void timeline_add_mapping(Timeline *timeline, const Allocation *allocation) {
     timeline->unpaid += mapping_time(timeline, allocation->size);
 }
 
-static bool is_on_host(const DeviceSpan *span) {
-    return !span->allocation || span->allocation->kind == MINICU_MEMORY_MAPPED;
-}
-
 /* The GPU can reach only pinned memory. The driver copies any other through a pinned buffer, while the caller waits. */
 static void copy_over_link(Timeline *timeline, const Operation *operation, uint64_t bytes) {
     const DeviceTransfer *transfer = operation->transfer;
     const Speeds *speeds = timeline->gpu.speeds;
-    bool is_in = is_on_host(&transfer->from);
+    bool is_in = span_is_on_host(&transfer->from);
     bool is_pinned = transfer->from.allocation && transfer->to.allocation;
 
     MinicuActivity activity = {.kind = is_in ? MINICU_ACTIVITY_COPY_IN : MINICU_ACTIVITY_COPY_OUT, .bytes = bytes};
@@ -261,9 +257,9 @@ static void move_within(Timeline *timeline, const Operation *operation, MinicuAc
 static void copy(Timeline *timeline, const Operation *operation) {
     const DeviceTransfer *transfer = operation->transfer;
     uint64_t bytes = transfer->size * transfer->rows;
-    if (is_on_host(&transfer->from) != is_on_host(&transfer->to)) {
+    if (span_is_on_host(&transfer->from) != span_is_on_host(&transfer->to)) {
         copy_over_link(timeline, operation, bytes);
-    } else if (!is_on_host(&transfer->to)) {
+    } else if (!span_is_on_host(&transfer->to)) {
         MinicuActivity activity = {MINICU_ACTIVITY_COPY_WITHIN, "copy within device", .bytes = bytes};
         move_within(timeline, operation, activity, 2 * bytes);
     }

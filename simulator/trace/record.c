@@ -198,7 +198,7 @@ static void on_operation_end(CpuObserver *self, const Operation *operation) {
         const char *function = operation->function ? operation->function : "the host";
         const uint32_t source = source_of(recorder, record, function, operation->place);
         for (uint64_t row = 0; source && row < transfer->rows; row++) {
-            const uint64_t start = to->address - to->allocation->address + row * to->pitch;
+            const uint64_t start = span_row_offset(to, row);
             note_write(record, start, transfer->size, (RecordedWrite){.source = source});
             copy_bytes(record, start, transfer->size);
         }

@@ -179,7 +179,7 @@ static void see_span(Watcher *watcher, const Operation *operation, const DeviceS
         const Watch *watch = &watcher->watches.items[i];
         const Element *element = &watch->element;
         for (uint64_t row = 0; row < transfer->rows && element->allocation == span->allocation; row++) {
-            uint64_t start = span->address - span->allocation->address + row * span->pitch;
+            uint64_t start = span_row_offset(span, row);
             MinicuStep step = {.kind = kind, .launch = watcher->history.launch, .place = operation->place};
             step.note = operation->function;
             if (start < element->offset + element->size && start + transfer->size > element->offset)

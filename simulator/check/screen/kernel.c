@@ -5,23 +5,8 @@
 
 enum { WIDEST_CELL_SHIFT = 4 }; // a store of 32 bytes is told as two
 
-static bool may_be_global(const PtxInstruction *instruction) {
-    return instruction->space == PTX_SPACE_GLOBAL || instruction->space == PTX_SPACE_GENERIC;
-}
-
-static bool is_atomic(const PtxInstruction *instruction) {
-    return instruction->opcode == PTX_OP_ATOM || instruction->opcode == PTX_OP_RED;
-}
-
 static bool is_plain_access(const PtxInstruction *instruction) {
     return instruction->opcode == PTX_OP_LD || instruction->opcode == PTX_OP_ST;
-}
-
-static bool has_address(const PtxInstruction *instruction) {
-    for (uint32_t i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].kind == PTX_OPERAND_ADDRESS)
-            return true;
-    return false;
 }
 
 /* The screen knows no order but that of barriers, and no footprint but those of plain accesses and device atomics. */
@@ -30,12 +15,12 @@ static bool needs_exact_checks(const PtxInstruction *instruction) {
         return true;
     if (instruction->opcode == PTX_OP_BAR)
         return order_barrier_has_count(instruction);
-    if (is_atomic(instruction))
-        return may_be_global(instruction) &&
+    if (ptx_is_atomic_opcode(instruction->opcode))
+        return ptx_may_be_global(instruction) &&
                (instruction->scope == PTX_SCOPE_CTA || instruction->scope == PTX_SCOPE_SYS);
     if (is_plain_access(instruction))
-        return may_be_global(instruction) && instruction->order != PTX_ORDER_NONE;
-    return has_address(instruction) && instruction->opcode != PTX_OP_TEX && instruction->opcode != PTX_OP_NOP;
+        return ptx_may_be_global(instruction) && instruction->order != PTX_ORDER_NONE;
+    return ptx_address_operand(instruction) && instruction->opcode != PTX_OP_TEX && instruction->opcode != PTX_OP_NOP;
 }
 
 static bool is_result_used(Arena *arena, const CpuSite *site, const FunctionUsage **usages) {
@@ -50,7 +35,7 @@ static bool is_result_used(Arena *arena, const CpuSite *site, const FunctionUsag
 static void keep_order(Method *method, const PtxInstruction *atomic, bool is_used) {
     bool commutes =
         !ptx_type_is_float(atomic->type) && atomic->combine != PTX_COMBINE_EXCH && atomic->combine != PTX_COMBINE_CAS;
-    if (may_be_global(atomic) && (is_used || !commutes))
+    if (ptx_may_be_global(atomic) && (is_used || !commutes))
         method->is_parallel = false;
     if (is_used)
         method->has_gangs = false;
@@ -64,7 +49,7 @@ Method screen_choose_method(const CpuLaunchEvent *event) {
         const CpuSite *site = &event->sites[i];
         if (needs_exact_checks(site->instruction))
             method.is_screened = false;
-        else if (is_atomic(site->instruction))
+        else if (ptx_is_atomic_opcode(site->instruction->opcode))
             keep_order(&method, site->instruction, is_result_used(&scratch, site, usages));
     }
     arena_release(&scratch);
@@ -82,14 +67,14 @@ CellShifts kernel_cell_shifts(const CpuLaunchEvent *event) {
         const PtxInstruction *instruction = event->sites[i].instruction;
         if (instruction->opcode == PTX_OP_TEX) // only the texture knows the size of its texels
             shifts.global = shifts.constant = 0;
-        if (!is_plain_access(instruction) && !is_atomic(instruction))
+        if (!is_plain_access(instruction) && !ptx_is_atomic_opcode(instruction->opcode))
             continue;
         uint32_t size = ptx_type_size(instruction->type) * instruction->vector;
-        if (may_be_global(instruction))
+        if (ptx_may_be_global(instruction))
             narrow(&shifts.global, size);
         if (instruction->space == PTX_SPACE_SHARED || instruction->space == PTX_SPACE_GENERIC)
             narrow(&shifts.shared, size);
-        if (instruction->space == PTX_SPACE_CONST || may_be_global(instruction))
+        if (instruction->space == PTX_SPACE_CONST || ptx_may_be_global(instruction))
             narrow(&shifts.constant, size);
     }
     return shifts;

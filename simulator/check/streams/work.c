@@ -200,7 +200,7 @@ static Use *use_span(Streams *streams, const DeviceTransfer *transfer, const Dev
         return NULL;
     Use *use = flight_use(streams, span->allocation);
     for (uint64_t row = 0; row < transfer->rows; row++) {
-        uint64_t start = span->address - span->allocation->address + row * span->pitch;
+        uint64_t start = span_row_offset(span, row);
         footprint_append(&use->touches[touch], start, start + transfer->size);
     }
     return use;
@@ -217,15 +217,11 @@ static bool is_of_kind(const DeviceSpan *span, MinicuMemoryKind kind) {
     return span->allocation && span->allocation->kind == kind;
 }
 
-static bool is_on_host(const DeviceSpan *span) {
-    return !span->allocation || is_of_kind(span, MINICU_MEMORY_MAPPED);
-}
-
 /* Whether the call waits for the copy, whatever its name says (CUDA's "API synchronization behavior"). An Async copy
  * from ordinary memory does not, but it has read its source when it returns, and that has no footprint. */
 static bool host_waits_for(const DeviceTransfer *copy) {
     if (copy->is_async)
-        return !copy->to.allocation || (is_on_host(&copy->to) && is_on_host(&copy->from));
+        return !copy->to.allocation || (span_is_on_host(&copy->to) && span_is_on_host(&copy->from));
     return !is_of_kind(&copy->to, MINICU_MEMORY_DEVICE) || !is_of_kind(&copy->from, MINICU_MEMORY_DEVICE);
 }
 

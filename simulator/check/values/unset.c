@@ -359,7 +359,7 @@ static Taint execute(Lane *lane) {
     }
     if (opcode == PTX_OP_ST)
         execute_store(lane);
-    else if (opcode == PTX_OP_ATOM || opcode == PTX_OP_RED)
+    else if (ptx_is_atomic_opcode(opcode))
         execute_atomic(lane);
     else if (opcode == PTX_OP_BRX)
         report(lane, "branches on", &instruction->operands[0]);

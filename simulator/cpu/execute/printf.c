@@ -142,15 +142,12 @@ static void print(Printing *p, const char *format, size_t limit) {
 }
 
 static void pass_limit(CpuWarp *warp, uint32_t site, unsigned lane) {
-    Text message;
     cpu_stop(warp->worker->launch, MINICU_ERROR_LIMIT);
-    MinicuFinding *finding = cpu_fault(warp, site, 1U << lane, MINICU_FINDING_LIMIT, &message);
-    if (!finding)
-        return;
-    text_printf(&message, " prints past the limit of %" PRIu64 " bytes of output",
-                minicu_options(warp->launch->event.context)->max_output);
-    finding->message = text_string(&message);
-    finding->help = "print less, or raise the limit with --max-output or MINICU_MAX_OUTPUT";
+    MinicuFinding *finding = cpu_fault_printf(warp, site, 1U << lane, MINICU_FINDING_LIMIT,
+                                              " prints past the limit of %" PRIu64 " bytes of output",
+                                              minicu_options(warp->launch->event.context)->max_output);
+    if (finding)
+        finding->help = "print less, or raise the limit with --max-output or MINICU_MAX_OUTPUT";
 }
 
 /* Keeps as much of what was added to the worker's output since `start` as max-output allows. */

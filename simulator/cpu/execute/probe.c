@@ -17,13 +17,9 @@ static CpuLanes lanes_that_pass(const CpuInstruction *in, unsigned char *rows, c
 }
 
 static void stop_warp(CpuWarp *warp, uint32_t site, const CpuStop *stop) {
-    Text message;
-    MinicuFinding *finding = cpu_fault(warp, site, stop->lanes, stop->kind, &message);
-    if (!finding)
-        return;
-    text_add(&message, stop->predicate);
-    finding->message = text_string(&message);
-    finding->help = stop->help;
+    MinicuFinding *finding = cpu_fault_printf(warp, site, stop->lanes, stop->kind, "%s", stop->predicate);
+    if (finding)
+        finding->help = stop->help;
 }
 
 static CpuOperands operands_of(const CpuInstruction *in, unsigned char *rows, CpuWarp *warp) {

@@ -51,12 +51,8 @@ void cpu_fault_subscript(CpuWarp *warp, const CpuGroup *group) {
 
 void cpu_fault_trap(CpuWarp *warp, const CpuGroup *group) {
     const DeviceLaunch *request = warp->launch->event.request;
-    Text message;
-    MinicuFinding *finding = cpu_fault(warp, group->block->last->site, group->lanes, MINICU_FINDING_TRAP, &message);
-    if (!finding)
-        return;
-    text_add(&message, " executes a trap");
-    finding->message = text_string(&message);
-    if (request->info->syncs_grid && !request->is_cooperative)
+    MinicuFinding *finding =
+        cpu_fault_printf(warp, group->block->last->site, group->lanes, MINICU_FINDING_TRAP, " executes a trap");
+    if (finding && request->info->syncs_grid && !request->is_cooperative)
         finding->help = "a grid's sync() traps unless the kernel is launched with cudaLaunchCooperativeKernel";
 }

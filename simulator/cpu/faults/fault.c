@@ -52,16 +52,18 @@ MinicuFinding *cpu_fault(CpuWarp *warp, uint32_t site, CpuLanes lanes, MinicuFin
     return finding;
 }
 
-void cpu_fault_printf(CpuWarp *warp, uint32_t site, CpuLanes lanes, MinicuFindingKind kind, const char *format, ...) {
+MinicuFinding *cpu_fault_printf(CpuWarp *warp, uint32_t site, CpuLanes lanes, MinicuFindingKind kind,
+                                const char *format, ...) {
     Text message;
     MinicuFinding *finding = cpu_fault(warp, site, lanes, kind, &message);
     if (!finding)
-        return;
+        return NULL;
     va_list args;
     va_start(args, format);
     text_add(&message, arena_vprintf(message.arena, format, args));
     va_end(args);
     finding->message = text_string(&message);
+    return finding;
 }
 
 void cpu_fault_memory(CpuWorker *worker, uint64_t block) {

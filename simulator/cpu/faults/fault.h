@@ -26,8 +26,8 @@ MinicuFinding *cpu_record(CpuWorker *worker, uint64_t block, MinicuStatus status
 MinicuFinding *cpu_fault(CpuWarp *warp, uint32_t site, CpuLanes lanes, MinicuFindingKind kind, Text *message);
 
 /* The same, where the rest of the message is a format. */
-void cpu_fault_printf(CpuWarp *warp, uint32_t site, CpuLanes lanes, MinicuFindingKind kind, const char *format, ...)
-    PRINTF_LIKE(5, 6);
+MinicuFinding *cpu_fault_printf(CpuWarp *warp, uint32_t site, CpuLanes lanes, MinicuFindingKind kind,
+                                const char *format, ...) PRINTF_LIKE(5, 6);
 
 /* Stops the launch, as the threads in flight need more than max-memory allows. */
 void cpu_fault_memory(CpuWorker *worker, uint64_t block);

@@ -7,14 +7,11 @@
 
 static void pass_max_memory(CpuWarp *warp, uint32_t site, unsigned lane) {
     cpu_stop(warp->worker->launch, MINICU_ERROR_LIMIT);
-    Text message;
-    MinicuFinding *finding = cpu_fault(warp, site, 1U << lane, MINICU_FINDING_LIMIT, &message);
-    if (!finding)
-        return;
-    text_printf(&message, " allocates past the limit of %" PRIu64 " bytes of memory",
-                minicu_options(warp->launch->event.context)->max_memory);
-    finding->message = text_string(&message);
-    finding->help = "free what is no longer needed, or raise the limit with --max-memory or MINICU_MAX_MEMORY";
+    MinicuFinding *finding = cpu_fault_printf(warp, site, 1U << lane, MINICU_FINDING_LIMIT,
+                                              " allocates past the limit of %" PRIu64 " bytes of memory",
+                                              minicu_options(warp->launch->event.context)->max_memory);
+    if (finding)
+        finding->help = "free what is no longer needed, or raise the limit with --max-memory or MINICU_MAX_MEMORY";
 }
 
 void cpu_call_malloc(CpuWarp *warp, const CpuGroup *group) {

@@ -5,14 +5,6 @@
 
 typedef VEC(uint32_t) RegisterVec;
 
-const PtxOperand *assembler_address_operand(const PtxInstruction *instruction) {
-    for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        if (instruction->operands[i].kind == PTX_OPERAND_ADDRESS)
-            return &instruction->operands[i];
-    }
-    return NULL;
-}
-
 const PtxFunction *assembler_callee(const PtxInstruction *call) {
     for (uint32_t i = 0; i < call->operand_count; i++) {
         if (call->operands[i].kind == PTX_OPERAND_FUNCTION)

@@ -111,7 +111,7 @@ static void unroll(const Assembler *as, uint32_t head) {
     bool has_store = false;
     for (uint32_t site = head; site < end; site++) {
         const PtxInstruction *instruction = code->steps[site].ptx;
-        has_store |= assembler_is_store(instruction) && assembler_may_be_global(instruction);
+        has_store |= assembler_is_store(instruction) && ptx_may_be_global(instruction);
     }
     for (uint32_t site = head; site < end; site++) {
         code->steps[site].is_batched = !has_store && !code->steps[site].feeds_address;

@@ -129,7 +129,7 @@ static Origins result_origins(const Assembler *as, const Step *step) {
     enum { POINTER_SIZE = 8, POINTER_BITS = 62 };
     const PtxInstruction *instruction = step->ptx;
     const PtxVariable *parameter = loaded_parameter(instruction);
-    if (assembler_address_operand(instruction) || instruction->opcode == PTX_OP_CALL) {
+    if (ptx_address_operand(instruction) || instruction->opcode == PTX_OP_CALL) {
         if (ptx_type_size(instruction->type) < POINTER_SIZE)
             return 0;
         if (!parameter || instruction->vector > 1)
@@ -267,11 +267,11 @@ static void survey(Assembler *as, uint32_t site) {
 
     if (instruction->guard)
         own[instruction->guard->reg].steers = true;
-    const PtxOperand *address = assembler_address_operand(instruction);
+    const PtxOperand *address = ptx_address_operand(instruction);
     if (address && address->elements[0].kind == PTX_OPERAND_REGISTER) {
         Facts *base = &own[address->elements[0].reg];
         base->reads_as_address++;
-        mark(base, true, assembler_is_load(instruction) && assembler_may_be_global(instruction));
+        mark(base, true, assembler_is_load(instruction) && ptx_may_be_global(instruction));
     }
 }
 

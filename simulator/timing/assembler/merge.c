@@ -115,7 +115,7 @@ static bool is_candidate(const PtxInstruction *instruction) {
 /* Whether the run's accesses must stay on their side of a step that is not one of them. */
 static bool stops(const Assembler *as, const Run *run, const Step *step) {
     const PtxInstruction *instruction = step->ptx;
-    if (assembler_address_operand(instruction)) {
+    if (ptx_address_operand(instruction)) {
         bool may_be_shared = instruction->space == PTX_SPACE_SHARED || instruction->space == PTX_SPACE_GENERIC;
         if (may_be_shared && (!assembler_is_load(instruction) || run->opcode != PTX_OP_LD))
             return true;
@@ -136,7 +136,7 @@ void merge_accesses(Assembler *as) {
     for (uint32_t site = 0; site < as->code->step_count; site++) {
         Step *step = &as->code->steps[site];
         const PtxInstruction *instruction = step->ptx;
-        const PtxOperand *address = assembler_address_operand(instruction);
+        const PtxOperand *address = ptx_address_operand(instruction);
         if (address) {
             const Facts *base = assembler_facts(as, site, &address->elements[0]);
             step->address = find_base(as, site, address);

@@ -8,8 +8,8 @@
 /* The global memory that an access may touch. */
 static Origins reach_of(const Assembler *as, uint32_t site) {
     const PtxInstruction *instruction = as->code->steps[site].ptx;
-    const PtxOperand *address = assembler_address_operand(instruction);
-    if (!address || !assembler_may_be_global(instruction))
+    const PtxOperand *address = ptx_address_operand(instruction);
+    if (!address || !ptx_may_be_global(instruction))
         return 0;
     const Facts *base = assembler_facts(as, site, &address->elements[0]);
     if (!base)
@@ -85,7 +85,7 @@ static bool only_polls(const Assembler *as, uint32_t head) {
     for (uint32_t site = head; site < end && end - head < LONGEST_POLL; site++) {
         const Step *step = &as->code->steps[site];
         const PtxInstruction *instruction = step->ptx;
-        const PtxOperand *address = assembler_address_operand(instruction);
+        const PtxOperand *address = ptx_address_operand(instruction);
         if (instruction->opcode == PTX_OP_CALL || instruction->opcode == PTX_OP_BAR)
             return false;
         polls |= instruction->combine == PTX_COMBINE_TEST;
@@ -94,7 +94,7 @@ static bool only_polls(const Assembler *as, uint32_t head) {
         bool is_fresh_load = instruction->opcode == PTX_OP_LD && instruction->order != PTX_ORDER_NONE;
         if (!is_fresh_load || is_written_in_loop(as, assembler_facts(as, site, &address->elements[0]), head))
             return false;
-        polls |= assembler_may_be_global(instruction) && result_steers(as, step);
+        polls |= ptx_may_be_global(instruction) && result_steers(as, step);
     }
     return polls;
 }

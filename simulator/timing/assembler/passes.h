@@ -63,13 +63,6 @@ static inline const PtxOperand *assembler_literal(const Assembler *as, uint32_t 
     return operand->kind == PTX_OPERAND_IMMEDIATE ? operand : NULL;
 }
 
-/* The [address] of an access, or NULL. */
-const PtxOperand *assembler_address_operand(const PtxInstruction *instruction);
-
-static inline bool assembler_may_be_global(const PtxInstruction *instruction) {
-    return instruction->space == PTX_SPACE_GLOBAL || instruction->space == PTX_SPACE_GENERIC;
-}
-
 /* Barriers, fences, waits and control. */
 static inline bool assembler_keeps_order(const PtxInstruction *instruction) {
     PtxOpcode opcode = instruction->opcode;
