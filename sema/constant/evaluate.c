@@ -369,8 +369,8 @@ static Value evaluate_kind(Machine *m, const Expr *e) {
     case EXPR_BOUND: return bound_value(m, e);
     case EXPR_REPEAT: return repeat(m, e);
     case EXPR_CLEANUP: return machine_fail(m, e->span, "'%s' runs a destructor");
-    case EXPR_SPECIAL:
     case EXPR_ASM: return machine_fail(m, e->span, "it uses 'asm'");
+    case EXPR_SPECIAL:
     case EXPR_BUILTIN:
     case EXPR_PRINTF: return machine_fail(m, e->span, "'%s' is not known until run time");
     case EXPR_POISON: m->is_silent = true; return machine_fail(m, e->span, "it has a mistake");
