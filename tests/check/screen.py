@@ -126,6 +126,7 @@ def outcome(ptx, seed, threads, *flags):
     report, data, out = (ptx.with_name(name) for name in ("report.json", "data.bin", "out.bin"))
     for file in (data, out):
         file.write_bytes(b"")
+    report.unlink(missing_ok=True)  # or a crash would pass off the last run's
     command = [PROGRAMS / "minicurun", ptx, f"--kernel=k{seed}", f"--grid={BLOCKS}", f"--block={threads}", "--check",
                f"--arg=in=random:{words}", f"--arg=data=random:{words}", f"--arg=fresh=uninit:{words}",
                f"--arg=out=zeros:{BLOCKS * threads - (seed % 17 == 0)}", f"--save=data={data}", f"--save=out={out}",

@@ -85,8 +85,12 @@ def crowds() -> list[str]:
     return found
 
 
+def files_of(place: Path) -> list[Path]:
+    return [place] if place.is_file() else sorted(place.rglob("*.[chly]"))
+
+
 def main() -> int:
-    files = [(folder, path) for folder in ALLOWED for path in sorted((ROOT / folder).rglob("*.[chly]"))]
+    files = [(folder, path) for folder in ALLOWED for path in files_of(ROOT / folder)]
     found = [problem for folder, path in files for problem in violations(folder, path)] + circles() + crowds()
     print("\n".join(found + [f"{len(files)} files, {len(found)} problems"]))
     return int(bool(found) or not files)
