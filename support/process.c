@@ -120,7 +120,7 @@ static bool has_open_pipe(const Process *process) {
 }
 
 static void read_pipe(Redirection *redirection) {
-    char bytes[65536];
+    char bytes[4096]; // the checker comes here from a signal handler, whose stack may be small
     ssize_t size = read(redirection->reading_end, bytes, sizeof bytes);
     if (size > 0)
         text_add_bytes(redirection->text, bytes, (size_t)size);
