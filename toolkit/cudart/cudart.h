@@ -328,7 +328,7 @@ bool copy_check_target(Call *call, void *to, size_t width, size_t rows, size_t p
 
 /* Checks all but its memory. A single row is given its pitch. */
 bool fill_check_shape(Call *call, struct cudaMemsetParams *fill);
-void fill_run(Call *call, struct cudaMemsetParams fill, cudaStream_t stream);
+void fill_run(Call *call, struct cudaMemsetParams fill, cudaStream_t stream, bool is_async);
 
 /* ---- memory/pools.c ---- */
 

@@ -172,7 +172,7 @@ static void run_node(Call *call, const Node *node, cudaStream_t stream) {
     switch (work->type) {
     case cudaGraphNodeTypeKernel: launch_run(call, node_launch(node, stream)); break;
     case cudaGraphNodeTypeMemcpy: copy_run_volume(call, &work->memcpy.copyParams, stream); break;
-    case cudaGraphNodeTypeMemset: fill_run(call, work->memset, stream); break;
+    case cudaGraphNodeTypeMemset: fill_run(call, work->memset, stream, true); break;
     case cudaGraphNodeTypeHost: streams_run_host_function(call, stream, work->host); break;
     case cudaGraphNodeTypeGraph: run_graph(call, node->bodies.items[0], stream); break;
     case cudaGraphNodeTypeEmpty: break;

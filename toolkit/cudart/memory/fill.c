@@ -66,7 +66,7 @@ bool fill_check_shape(Call *call, struct cudaMemsetParams *fill) {
     return call_require(call, fill->width * size <= fill->pitch);
 }
 
-void fill_run(Call *call, Fill fill, cudaStream_t stream) {
+void fill_run(Call *call, Fill fill, cudaStream_t stream, bool is_async) {
     if (fill.width == 0 || fill.height == 0)
         return;
     if (capture_is_on(call, &stream)) {
@@ -80,46 +80,47 @@ void fill_run(Call *call, Fill fill, cudaStream_t stream) {
         return;
     if (call->device->fault != cudaSuccess || !call_check(call, fill_on(call->device->core, fill, core)))
         return;
-    if (!stream && target.kind == MINICU_MEMORY_MAPPED) // the one case in which CUDA promises to wait
+    if (!is_async && target.kind == MINICU_MEMORY_MAPPED) // the one case in which CUDA promises to wait
         call_waited(call, minicu_stream_wait(call->device->core, core));
 }
 
 static cudaError_t fill_as(const char *function, struct cudaPitchedPtr volume, int value, struct cudaExtent extent,
-                           cudaStream_t stream) {
+                           cudaStream_t stream, bool is_async) {
     Call call;
     if (call_begin(&call, function))
         call_require(&call, extent.width <= volume.pitch || extent.height == 0);
     for (size_t z = 0; call.error == cudaSuccess && z < extent.depth; z++) {
         void *slice = pointer_to(address_of(volume.ptr) + z * volume.ysize * volume.pitch);
-        fill_run(&call, (Fill){slice, volume.pitch, (uint8_t)value, 1, extent.width, extent.height}, stream);
+        fill_run(&call, (Fill){slice, volume.pitch, (uint8_t)value, 1, extent.width, extent.height}, stream, is_async);
     }
     return call_end(&call);
 }
 
 cudaError_t cudaMemset(void *pointer, int value, size_t bytes) {
-    return fill_as(__func__, make_cudaPitchedPtr(pointer, bytes, bytes, 1), value, make_cudaExtent(bytes, 1, 1), NULL);
+    return fill_as(__func__, make_cudaPitchedPtr(pointer, bytes, bytes, 1), value, make_cudaExtent(bytes, 1, 1), NULL,
+                   false);
 }
 
 cudaError_t cudaMemsetAsync(void *pointer, int value, size_t bytes, cudaStream_t stream) {
-    return fill_as(__func__, make_cudaPitchedPtr(pointer, bytes, bytes, 1), value, make_cudaExtent(bytes, 1, 1),
-                   stream);
+    return fill_as(__func__, make_cudaPitchedPtr(pointer, bytes, bytes, 1), value, make_cudaExtent(bytes, 1, 1), stream,
+                   true);
 }
 
 cudaError_t cudaMemset2D(void *pointer, size_t pitch, int value, size_t width, size_t height) {
     return fill_as(__func__, make_cudaPitchedPtr(pointer, pitch, width, height), value,
-                   make_cudaExtent(width, height, 1), NULL);
+                   make_cudaExtent(width, height, 1), NULL, false);
 }
 
 cudaError_t cudaMemset2DAsync(void *pointer, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream) {
     return fill_as(__func__, make_cudaPitchedPtr(pointer, pitch, width, height), value,
-                   make_cudaExtent(width, height, 1), stream);
+                   make_cudaExtent(width, height, 1), stream, true);
 }
 
 cudaError_t cudaMemset3D(struct cudaPitchedPtr pointer, int value, struct cudaExtent extent) {
-    return fill_as(__func__, pointer, value, extent, NULL);
+    return fill_as(__func__, pointer, value, extent, NULL, false);
 }
 
 cudaError_t cudaMemset3DAsync(struct cudaPitchedPtr pointer, int value, struct cudaExtent extent, cudaStream_t stream) {
-    return fill_as(__func__, pointer, value, extent, stream);
+    return fill_as(__func__, pointer, value, extent, stream, true);
 }
