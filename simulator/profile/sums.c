@@ -90,6 +90,8 @@ MinicuCounts *totals_count_sites(Arena *arena, const CpuLaunchEvent *launch, Tal
     }
     for (uint32_t site = 0; site < launch->site_count; site++) {
         const PtxInstruction *instruction = launch->sites[site].instruction;
+        if (instruction->mark) // a comment of the compiler's, which only the CPU device runs
+            counts[site] = (MinicuCounts){0};
         counts[site].flops = counts[site].active_lanes * flops_of(instruction);
         if (instruction->type == PTX_F64)
             counts[site].fp64_flops = counts[site].flops;

@@ -87,6 +87,7 @@ void l2_allocate(L2Cache *cache, const Allocation *allocation) {
     if (!buffer->lines)
         abort(); // as an arena does
 
+    buffer->is_launch_queue = false;
     buffer->is_on_host = allocation->kind == MINICU_MEMORY_MANAGED;
     buffer->first_line = cache->next_line;
     cache->next_line += align_up(lines + 1, LINES_PER_KIB);

@@ -32,16 +32,6 @@ static void collect(Arena *arena, const PtxOperand *operand, uint32_t first_regi
     }
 }
 
-/* A result, where there is one, is the first operand. */
-static bool has_result(const PtxInstruction *instruction) {
-    if (instruction->operand_count == 0 || instruction->operands[0].kind == PTX_OPERAND_ADDRESS)
-        return false;
-    if (instruction->opcode == PTX_OP_BAR)
-        return instruction->mode == PTX_MODE_REDUCE;
-    return instruction->opcode != PTX_OP_BAR_WARP && instruction->opcode != PTX_OP_BRX &&
-           instruction->opcode != PTX_OP_NANOSLEEP;
-}
-
 /* The PTX of a `wmma` of halves names twice the registers that its A and B need, and the spare ones cost nothing. */
 static PtxOperand without_spare_registers(const PtxInstruction *instruction, uint32_t position) {
     PtxOperand operand = instruction->operands[position];
@@ -58,7 +48,7 @@ static void read_operands(Arena *arena, Step *step, uint32_t first_register) {
     RegisterVec reads = {0};
     RegisterVec writes = {0};
     for (uint32_t i = 0; i < instruction->operand_count; i++) {
-        bool is_result = i == 0 && has_result(instruction);
+        bool is_result = i == 0 && ptx_has_result(instruction);
         PtxOperand operand = without_spare_registers(instruction, i);
         collect(arena, &operand, first_register, is_result ? &writes : &reads);
     }
