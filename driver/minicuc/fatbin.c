@@ -2,6 +2,7 @@
 #include "driver/minicuc/fatbin.h"
 
 #include "sema/program.h"
+#include "support/fatbin_marks.h"
 #include "support/json.h"
 
 static const char NAMER[] = "__minicu_name_expression_";
@@ -23,7 +24,7 @@ static void take_lowered_names(const Program *program, Text *comments) {
         if (namer->data && namer->data->relocations.count == 1) {
             Relocation named = namer->data->relocations.items[0];
             const char *link_name = named.function ? named.function->link_name : named.variable->link_name;
-            text_printf(comments, "// minicu lowered %s %s\n", namer->name + strlen(NAMER), link_name);
+            text_printf(comments, LOWERED_NAME_MARK "%s %s\n", namer->name + strlen(NAMER), link_name);
         }
         namer->name = NULL;
         namer->data = NULL;
@@ -59,7 +60,7 @@ ExitCode fatbin_generate(DeviceUnit *unit, Text *out) {
         return code;
 
     text_add(out, text_string(&names));
-    text_add(out, "\n// minicu fatbin {\"checked\":");
+    text_add(out, FATBIN_MARK "{\"checked\":");
     json_add_string(out, text_string(&checked));
     text_add(out, ",\"sources\":[");
     add_sources(out, &unit->compilation.sources);

@@ -1,10 +1,9 @@
 /* Modules: PTX that a program loads by hand, and the kernels and variables that it asks for by name. */
 #include "toolkit/driver/driver.h"
 
-#include <jansson.h>
+#include "support/fatbin_marks.h"
 
-/* What minicuc -fatbin puts after the PTX. */
-static const char FATBIN_MARK[] = "\n// minicu fatbin ";
+#include <jansson.h>
 
 struct CUmod_st {
     Handle handle;

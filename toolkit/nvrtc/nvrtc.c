@@ -1,11 +1,9 @@
 /* NVRTC's functions: making a program, and reading what became of it. */
 #include "toolkit/nvrtc/program.h"
 
-#include <stdio.h>
+#include "support/fatbin_marks.h"
 
-/* docs/ptx-metadata.md describes both of these lines. */
-static const char FATBIN_MARK[] = "\n// minicu fatbin ";
-static const char LOWERED_NAME_MARK[] = "// minicu lowered ";
+#include <stdio.h>
 
 const char *nvrtcGetErrorString(nvrtcResult result) {
 #define NAMED(code)                                                                                                    \
@@ -133,7 +131,8 @@ static Result cubin_of(nvrtcProgram program) {
 
 /* Programs print their PTX, so it carries the -G build and the source only when something is going to read them. */
 static Result ptx_of(nvrtcProgram program) {
-    bool is_watched = getenv("MINICU_CHECK") || getenv("MINICU_PROFILE") || getenv("MINICU_HTML");
+    bool is_watched = getenv("MINICU_CHECK") || getenv("MINICU_TRACE") || getenv("MINICU_WATCH") ||
+                      getenv("MINICU_PROFILE") || getenv("MINICU_HTML");
     const char *end = is_watched ? NULL : strstr(program->module, FATBIN_MARK);
     size_t length = end ? (size_t)(end - program->module) : strlen(program->module);
     return (Result){program->module, length + 1};
