@@ -73,13 +73,20 @@ static ExitCode run_on_large_stack(Session *session) {
     return job.code;
 }
 
-/* Even the smallest compile fills this much of the heap. One request for its pages is cheaper than a fault for each. */
+/* Even the smallest compile fills most of 2 MiB. One huge page, or failing that one request for all the small ones, is
+ * cheaper than a fault for each. A huge page must be aligned, so the heap below the first such address is set aside. */
 static void map_first_pages(void) {
 #ifdef MADV_POPULATE_WRITE
-    enum { HEAP_BYTES = 1536 << 10, PAGE_BYTES = 4096 };
-    void *heap = aligned_alloc(PAGE_BYTES, HEAP_BYTES);
-    madvise(heap, HEAP_BYTES, MADV_POPULATE_WRITE);
-    free(heap);
+    enum { HUGE_PAGE_BYTES = 2 << 20, HEAP_BYTES = 4 * HUGE_PAGE_BYTES, FILLED_BYTES = 1536 << 10 };
+    static char *volatile set_aside;
+    char *heap = malloc(HUGE_PAGE_BYTES + HEAP_BYTES);
+    if (!heap)
+        return;
+    size_t gap = HUGE_PAGE_BYTES - (uintptr_t)heap % HUGE_PAGE_BYTES;
+    madvise(heap + gap, HEAP_BYTES, MADV_HUGEPAGE);
+    madvise(heap + gap, FILLED_BYTES, MADV_POPULATE_WRITE);
+    set_aside = realloc(heap, gap);
+    (void)set_aside;
 #endif
 }
 
