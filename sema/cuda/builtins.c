@@ -226,7 +226,6 @@ static const Builtin builtins[] = {
     {ROW(INTRINSIC, "floorf", "llvm.floor.f32", F32, F32)},
     {ROW(INTRINSIC, "ceilf", "llvm.ceil.f32", F32, F32)},
     {ROW(INTRINSIC, "truncf", "llvm.trunc.f32", F32, F32)},
-    {ROW(INTRINSIC, "roundf", "llvm.round.f32", F32, F32)},
     {ROW(INTRINSIC, "rintf", "llvm.rint.f32", F32, F32)},
     {ROW(INTRINSIC, "nearbyintf", "llvm.rint.f32", F32, F32)},
     {ROW(INTRINSIC, "fminf", "llvm.minnum.f32", F32, F32, F32)},

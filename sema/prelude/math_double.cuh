@@ -132,8 +132,8 @@ __device__ __wide_double __log_for_pow(double x) {
 }
 
 __device__ double __builtin_pow(double x, double y) {
-    if (y == 2) // the usual exponent, and most often a constant: then nothing below is left
-        return x * x;
+    if (y == 2 || y == 3) // the usual exponents, and most often constants: then nothing below is left
+        return y == 2 ? x * x : x * x * x;
 
     double base = __builtin_fabs(x);
     __wide_double logarithm = __log_for_pow(base);

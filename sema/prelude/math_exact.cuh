@@ -6,6 +6,9 @@ __device__ double __builtin_round(double x) {
     return fabs(x - whole) >= 0.5 ? whole + copysign(1.0, x) : whole;
 }
 
+// A sum that is rounded toward zero never reaches the next whole number too early.
+__device__ float roundf(float x) { return truncf(__fadd_rz(x, copysignf(0.5f, x))); }
+
 // Of a finite number other than zero.
 __device__ int __exponent_of(double x) {
     long long bits = __double_as_longlong(x) & 0x7fffffffffffffff;
@@ -59,6 +62,18 @@ __device__ __noinline__ double __long_remainder(double a, double b) {
     return a;
 }
 
+// The same in floats, a bit at a time: a call costs its kernel as many registers as the function needs.
+__device__ __noinline__ float __long_remainder(float a, float b) {
+    if (!(b > 0) || !isfinite(a))
+        return __builtin_nanf("");
+    float multiple = b;
+    while (multiple * 2 <= a)
+        multiple *= 2;
+    for (; a >= b; multiple *= 0.5f)
+        a -= a >= multiple ? multiple : 0;
+    return a;
+}
+
 __device__ double __builtin_fmod(double x, double y) {
     double a = fabs(x), b = fabs(y);
     return copysign(a < b ? a : a < b * 0x1p50 ? __short_remainder(a, b) : __long_remainder(a, b), x);
@@ -66,7 +81,7 @@ __device__ double __builtin_fmod(double x, double y) {
 
 __device__ float fmodf(float x, float y) {
     float a = fabsf(x), b = fabsf(y);
-    return copysignf(a < b ? a : a < b * 0x1p22f ? __short_remainder(a, b) : (float)__long_remainder(a, b), x);
+    return copysignf(a < b ? a : a < b * 0x1p22f ? __short_remainder(a, b) : __long_remainder(a, b), x);
 }
 
 // The quotient is rounded to nearest, and a tie to even: so its parity is found first, from the remainder by 2y.

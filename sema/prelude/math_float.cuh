@@ -110,8 +110,8 @@ __device__ __wide_float __wide_log2(float x) {
 __device__ float powf(float x, float y) {
     if (__builtin_fast_math())
         return __powf(x, y);
-    if (y == 2) // the usual exponent, and most often a constant: then nothing below is left
-        return x * x;
+    if (y == 2 || y == 3) // the usual exponents, and most often constants: then nothing below is left
+        return y == 2 ? x * x : x * x * x;
 
     float base = fabsf(x);
     __wide_float logarithm = __wide_log2(base);
