@@ -34,12 +34,16 @@ typedef enum Schedule {
     X("split-skips", pipeline_split_skips, FROM_O2, "takes the test out of a loop that skips one turn") \
     X("unroll-tiles", pipeline_unroll_tiles, FROM_O2, "unrolls loops over tiles in shared memory") \
     X("batch-loops", pipeline_batch_loops, FROM_O2, "runs four turns at once of a strided loop; at -O3, as vectors") \
+    X("rule-out-wraps", pipeline_rule_out_wraps, FROM_O2, "tests before a loop that its subscripts do not wrap") \
     X("reduce-strength", pipeline_reduce_strength, FROM_O2, "makes an address in a loop a pointer that steps") \
     X("unroll-runtime", pipeline_unroll_runtime, FROM_O2, "unrolls inner loops whose count is known only at run time") \
     X("check-unrolling", pragmas_check_unrolling, FROM_O1, "warns of each '#pragma unroll' that was not obeyed") \
     X("leave-to-driver", pipeline_leave_to_driver, FROM_O2, "lets the driver unroll further what LLVM has unrolled") \
     X("count-down", countdown_reverse_counters, FROM_O2, "makes the counter of an unrolled loop run down to zero") \
     X("keep-chains", chains_keep_steps, FROM_O2, "stops the back end from multiplying out a generator's steps") \
+    X("chain-rows", rows_chain_addresses, FROM_O2, "finds the address of a row from that of the one before") \
+    X("fuse-distances", distances_use_one_instruction, FROM_O2, "makes abs(a - b) one instruction") \
+    X("widen-narrow", narrow_widen_arithmetic, FROM_O2, "computes with chars and shorts in whole registers") \
     X("split-copies", copies_split_large, FROM_O1, "makes large copies and fills use wide accesses") \
     X("read-block-size", pipeline_read_block_size, FROM_O1, "reads blockDim at the top of each basic block") \
     X("separate-arrays", checks_separate_arrays, REQUIRED_BY_CHECKS, "gives each local array a variable of its own") \

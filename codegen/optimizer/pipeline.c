@@ -7,13 +7,15 @@
  * one that splits or renames globals would hide them from the runtime; and one that turns recursion into a loop
  * would make a runaway recursion hang, where it should be reported. */
 #include "codegen/optimizer/block_size.h"
-#include "codegen/optimizer/induction.h"
-#include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/loops/induction.h"
+#include "codegen/optimizer/loops/loop.h"
+#include "codegen/optimizer/loops/skip.h"
+#include "codegen/optimizer/loops/spare.h"
+#include "codegen/optimizer/loops/subscript.h"
+#include "codegen/optimizer/loops/unroll.h"
+#include "codegen/optimizer/loops/wrap.h"
 #include "codegen/optimizer/pass.h"
-#include "codegen/optimizer/skip.h"
-#include "codegen/optimizer/subscript.h"
 #include "codegen/optimizer/twin.h"
-#include "codegen/optimizer/unroll.h"
 #include "codegen/ptx/target.h"
 
 #include <llvm-c/Target.h>
@@ -193,6 +195,9 @@ static bool has_giant_block(Generator *g) {
 }
 
 void pipeline_simplify(Generator *g) {
+    for (LLVMValueRef function = first_definition(g); function; function = next_definition(function))
+        if (!indexes_small_array(g, function)) // or else any amount of unrolling may pay
+            spare_nests(g, function);
     target_run_passes(g, has_giant_block(g) ? simplification_of_giants : simplification);
 }
 
@@ -241,6 +246,10 @@ void pipeline_batch_loops(Generator *g) {
     run_where(g, batch_loops, "sroa," COMBINE);
 }
 
+void pipeline_rule_out_wraps(Generator *g) {
+    run_where(g, wraps_rule_out, "sroa," COMBINE);
+}
+
 void pipeline_reduce_strength(Generator *g) {
     for (LLVMValueRef function = first_definition(g); function; function = next_definition(function))
         inductions_reduce(g, function);
@@ -248,7 +257,7 @@ void pipeline_reduce_strength(Generator *g) {
 
 void pipeline_unroll_runtime(Generator *g) {
     for (LLVMValueRef function = first_definition(g); function; function = next_definition(function))
-        unroll_spare_outer_loops(g, function);
+        spare_outer_and_long_loops(g, function);
     target_run_passes(g, after_unrolling);
 }
 

@@ -62,7 +62,7 @@ const char *codegen_llvm_version(void) {
 static const char *const llvm_options[] = {
     "minicuc",
     "-unroll-threshold-default=600",     // the size up to which loop-unroll<O2> unrolls a loop fully
-    "-unroll-threshold-aggressive=2000", // and loop-unroll<O3>
+    "-unroll-threshold-aggressive=4000", // and loop-unroll<O3>
     "-unroll-partial-threshold=400",     // for a count that is not a constant,
     "-unroll-max-count=4",               // where more would leave short loops all to the remainder
     "-unroll-remainder",
@@ -70,11 +70,14 @@ static const char *const llvm_options[] = {
     // The driver's compiler does both again, and does them better.
     "-disable-lsr",
     "-disable-block-placement",
+    // These find nothing to do in a kernel, and take time to look.
+    "-disable-constant-hoisting",
+    "-disable-mergeicmps",
+    "-disable-partial-libcall-inlining",
 #if LLVM_VERSION_MAJOR >= 22
     // Straight-line strength reduction gets `&a[2 * i]` from `&a[i]`, and so hides from the driver that two
     // neighbouring accesses could be one.
-    // This lets it make only its billionth change. -opt-disable would say so plainly, but slows every run of passes.
-    "-debug-counter=slsr-counter=1000000000",
+    "-opt-disable=slsr",
 #endif
     // Otherwise the reader of IR would run the verifier itself, and abort where we can say what is wrong.
     "-disable-auto-upgrade-debug-info",

@@ -1,6 +1,6 @@
 /* Taking loop counters out of subscripts, so that an address moves with its loop in plain sight. */
-#ifndef MINICU_CODEGEN_OPTIMIZER_SUBSCRIPT_H
-#define MINICU_CODEGEN_OPTIMIZER_SUBSCRIPT_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOPS_SUBSCRIPT_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOPS_SUBSCRIPT_H
 
 #include "codegen/generator.h"
 

@@ -1,6 +1,6 @@
 /* Unrolling the inner loops whose count is known only at run time. */
-#ifndef MINICU_CODEGEN_OPTIMIZER_UNROLL_H
-#define MINICU_CODEGEN_OPTIMIZER_UNROLL_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOPS_UNROLL_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOPS_UNROLL_H
 
 #include "codegen/generator.h"
 
@@ -10,8 +10,5 @@ bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors);
 
 /* After LLVM's unroller, which forbids the driver to unroll its loops further: lifts that ban. */
 void unroll_leave_rest_to_driver(Generator *g, LLVMValueRef function);
-
-/* Tells LLVM's unroller to leave each loop that still has another within it: to copy that one would gain nothing. */
-void unroll_spare_outer_loops(Generator *g, LLVMValueRef function);
 
 #endif

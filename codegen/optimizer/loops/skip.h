@@ -1,6 +1,6 @@
 /* Loops that skip one turn, as all-pairs kernels do with `if (j != i)`. */
-#ifndef MINICU_CODEGEN_OPTIMIZER_SKIP_H
-#define MINICU_CODEGEN_OPTIMIZER_SKIP_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOPS_SKIP_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOPS_SKIP_H
 
 #include "codegen/generator.h"
 

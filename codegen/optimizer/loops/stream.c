@@ -1,5 +1,5 @@
 /* Finding a loop's streams, and showing LLVM's load-store vectorizer that their turns lie side by side. */
-#include "codegen/optimizer/stream.h"
+#include "codegen/optimizer/loops/stream.h"
 
 #include <llvm-c/Target.h>
 
@@ -155,6 +155,26 @@ static bool slides_window(const Streams *streams) {
     return false;
 }
 
+/* The rows of a square window are short. It shows in the next test after the loop, which is that of the loop around it
+ * and has the same bound. A wrong guess costs only time. */
+static bool reads_square(const Loop *loop) {
+    for (size_t i = 0; i < loop->members.count; i++)
+        if (LLVMIsAStoreInst(loop->members.items[i].original))
+            return false;
+    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(loop->after));
+    if (branch && !LLVMIsConditional(branch))
+        branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, 0)));
+    LLVMValueRef test = branch && LLVMIsConditional(branch) ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+    return test && !LLVMIsConstant(loop->bound) && LLVMGetOperand(test, 1) == loop->bound;
+}
+
+static bool are_all_shared(const Streams *streams) {
+    for (size_t i = 0; i < streams->list.count; i++)
+        if (loop_space_of(streams->list.items[i].access) != ADDRESS_SHARED)
+            return false;
+    return true;
+}
+
 Streams streams_find(Loop *loop) {
     Streams streams = {0};
     size_t access_count = 0;
@@ -170,7 +190,9 @@ Streams streams_find(Loop *loop) {
 
     // Beside other accesses, all lanes must start aligned. Rows whose starts are read from memory never do.
     bool is_ragged = LLVMIsALoadInst(loop_member(loop, loop->counter)->initial) != NULL;
-    if (slides_window(&streams) || (streams.has_other_accesses && is_ragged))
+    // And vectors from shared memory gain less than those other accesses lose by not stepping as pointers.
+    if (slides_window(&streams) || reads_square(loop) ||
+        (streams.has_other_accesses && (is_ragged || are_all_shared(&streams))))
         return (Streams){0};
     return streams;
 }

@@ -1,8 +1,8 @@
 /* A pragma is a hint on the branch that closes its loop. A loop that is unrolled fully has no such branch any more, and
  * one that is unrolled by a count loses that hint. So a hint that is still there was not obeyed. */
-#include "codegen/optimizer/pragmas.h"
+#include "codegen/optimizer/loops/pragmas.h"
 
-#include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/pass.h"
 
 #include <llvm-c/DebugInfo.h>

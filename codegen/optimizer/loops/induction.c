@@ -2,9 +2,9 @@
  * then starts all the loads of an unrolled loop together, as it needs no registers for their subscripts.
  *
  * LLVM's own pass, loop-reduce, keeps 32-bit subscripts on this target. */
-#include "codegen/optimizer/induction.h"
+#include "codegen/optimizer/loops/induction.h"
 
-#include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/remarks.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -6,7 +6,7 @@
  *
  * The driver unrolls either form further. But for the first it keeps `n` as well, and adds a copy of the body to handle
  * an `n` of 0. Both forms wrap around in the same way, so they run equally often for any `n`. */
-#include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/pass.h"
 
 /* Whether `increment` is `phi + constant`, for a phi of `block` that starts at 0 and serves only the loop's test. */

@@ -1,9 +1,9 @@
 /* Streams: the loads and stores of a loop whose address moves on by one element in each turn, as `row[k]` does.
  * Four turns of one can be a single vector access, if its address is aligned. */
-#ifndef MINICU_CODEGEN_OPTIMIZER_STREAM_H
-#define MINICU_CODEGEN_OPTIMIZER_STREAM_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOPS_STREAM_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOPS_STREAM_H
 
-#include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/loops/loop.h"
 
 enum { STREAM_WIDTH = 4 }; // elements in a vector
 

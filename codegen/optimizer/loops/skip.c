@@ -7,9 +7,9 @@
  *
  * `stop` is the start of the 32 turns that hold i, or after those n, or within them the very next turn. Where i is the
  * thread's index, all lanes of a warp then stop together, and go on reading the same element. */
-#include "codegen/optimizer/skip.h"
+#include "codegen/optimizer/loops/skip.h"
 
-#include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/remarks.h"
 
 #include <llvm-c/DebugInfo.h>

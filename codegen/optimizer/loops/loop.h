@@ -1,7 +1,7 @@
 /* Counted loops of one basic block, which is what a kernel's inner loops come down to: finding them, and building
  * other loops from copies of their turns. unroll.c decides what to build. */
-#ifndef MINICU_CODEGEN_OPTIMIZER_LOOP_H
-#define MINICU_CODEGEN_OPTIMIZER_LOOP_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOPS_LOOP_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOPS_LOOP_H
 
 #include "codegen/generator.h"
 
@@ -79,5 +79,11 @@ void loop_copy_turn(Loop *loop);
 /* After a turn: starts the next one; or else stores the variables, and gives the loop's own test for going on. */
 void loop_next_turn(Loop *loop);
 LLVMValueRef loop_store_variables(Loop *loop);
+
+/* A turn at a time, to the loop's end. Gives the branch that closes this new loop. */
+LLVMValueRef loop_build_turns(Loop *loop);
+
+/* Opens a new block for when `condition` holds. */
+void loop_continue_if(Loop *loop, LLVMValueRef condition, const char *name, LLVMBasicBlockRef otherwise);
 
 #endif

@@ -9,16 +9,17 @@
  *
  * A loop that steps by 1 is left to LLVM's unroller, whose output the driver knows how to unroll further. That one
  * cannot count the turns of a grid-stride loop without a division. Turns keep their order, so no result changes. */
-#include "codegen/optimizer/unroll.h"
+#include "codegen/optimizer/loops/unroll.h"
 
-#include "codegen/optimizer/cfg.h"
-#include "codegen/optimizer/pragmas.h"
+#include "codegen/optimizer/loops/pragmas.h"
+#include "codegen/optimizer/loops/stream.h"
+#include "codegen/optimizer/loops/weight.h"
 #include "codegen/optimizer/remarks.h"
-#include "codegen/optimizer/stream.h"
 
 enum {
     TURNS = STREAM_WIDTH,
     FEWEST_TURNS_FOR_VECTORS = 12, // enough to pay for the test and for aligning
+    HEAVIEST_TURN = 80,            // machine instructions; four of more would take registers from other warps
 };
 
 /* How far the counter moves from the first of `turns` turns to the last. */
@@ -43,13 +44,6 @@ static LLVMValueRef has_turns_left(Loop *loop, unsigned turns) {
     LLVMValueRef is_far =
         LLVMBuildICmp(builder, is_inclusive ? LLVMIntUGE : LLVMIntUGT, distance, span_of(loop, turns), "");
     return LLVMBuildAnd(builder, LLVMBuildAnd(builder, is_below, step_fits, ""), is_far, "");
-}
-
-/* Opens a new block for when `condition` holds. */
-static void continue_if(Generator *g, LLVMValueRef condition, const char *name, LLVMBasicBlockRef otherwise) {
-    LLVMBasicBlockRef block = build_new_block(g, name);
-    LLVMBuildCondBr(g->builder, condition, block, otherwise);
-    build_enter_block(g, block);
 }
 
 /* Where the versions of a loop meet again, so that the lanes of a warp run their last turns together. */
@@ -109,7 +103,7 @@ static void build_aligning_turns(Loop *loop, Streams *streams) {
     LLVMBasicBlockRef top = build_new_block(g, "align"), aligned = build_new_block(g, "aligned");
     build_enter_block(g, top);
     loop_load_variables(loop);
-    continue_if(g, LLVMBuildIsNotNull(g->builder, streams_phase(loop, streams), ""), "align.turn", aligned);
+    loop_continue_if(loop, LLVMBuildIsNotNull(g->builder, streams_phase(loop, streams), ""), "align.turn", aligned);
     loop_copy_turn(loop);
     loop_store_variables(loop);
     build_loop_hint(g, LLVMBuildBr(g->builder, top), HINT_NEVER_UNROLL, NULL);
@@ -123,11 +117,11 @@ static void build_vector_version(Loop *loop, Streams *streams, Join join) {
     LLVMBasicBlockRef scalars = build_new_block(g, "scalars");
     loop_load_variables(loop);
     LLVMValueRef is_long = has_turns_left(loop, FEWEST_TURNS_FOR_VECTORS);
-    continue_if(g, has_one_count(loop) ? is_long : for_whole_warp(g, is_long), "long", scalars);
+    loop_continue_if(loop, has_one_count(loop) ? is_long : for_whole_warp(g, is_long), "long", scalars);
     LLVMValueRef suits = streams_are_in_step(loop, streams);
     if (streams->has_other_accesses)
         suits = LLVMBuildAnd(g->builder, suits, LLVMBuildIsNull(g->builder, streams_phase(loop, streams), ""), "");
-    continue_if(g, for_whole_warp(g, suits), "vectors.start", scalars);
+    loop_continue_if(loop, for_whole_warp(g, suits), "vectors.start", scalars);
     if (!streams->has_other_accesses)
         build_aligning_turns(loop, streams);
     build_batches(loop, streams, join);
@@ -140,7 +134,7 @@ static void build_scalar_version(Loop *loop, Join join) {
     LLVMValueRef has_batch = has_turns_left(loop, TURNS);
     // This matters only where it is true. A constant would let LLVM jump past the join.
     LLVMBuildStore(g->builder, LLVMBuildNot(g->builder, has_batch, ""), join.has_more);
-    continue_if(g, has_batch, "batches.start", join.block);
+    loop_continue_if(loop, has_batch, "batches.start", join.block);
     build_batches(loop, NULL, join);
 }
 
@@ -154,20 +148,11 @@ static bool has_free_load(Loop *loop) {
     return false;
 }
 
-/* A turn at a time, to the loop's end. Gives the branch that closes this loop. */
-static LLVMValueRef build_turns(Loop *loop) {
-    LLVMBasicBlockRef top = build_new_block(loop->g, "turns");
-    build_enter_block(loop->g, top);
-    loop_load_variables(loop);
-    loop_copy_turn(loop);
-    return LLVMBuildCondBr(loop->g->builder, loop_store_variables(loop), top, loop->block);
-}
-
 static void build_last_turns(Loop *loop, Join join) {
     Generator *g = loop->g;
     build_enter_block(g, join.block);
-    continue_if(g, LLVMBuildLoad2(g->builder, g->i1, join.has_more, ""), "last.turns", loop->block);
-    build_loop_hint(g, build_turns(loop), HINT_NEVER_UNROLL, NULL);
+    loop_continue_if(loop, LLVMBuildLoad2(g->builder, g->i1, join.has_more, ""), "last.turns", loop->block);
+    build_loop_hint(g, loop_build_turns(loop), HINT_NEVER_UNROLL, NULL);
 }
 
 static void unroll(Loop *loop, Streams *streams, bool has_batches) {
@@ -183,7 +168,7 @@ static void unroll(Loop *loop, Streams *streams, bool has_batches) {
     if (has_batches)
         build_scalar_version(loop, join);
     else
-        build_turns(loop); // apart from the join, so that the driver still sees all lanes at the same turn
+        loop_build_turns(loop); // apart from the join, so that the driver still sees all lanes at the same turn
     build_last_turns(loop, join);
     loop_end_replacement(loop);
 }
@@ -213,7 +198,8 @@ bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         Loop loop;
-        if (loop_has_hint(g, branch, HINT_NEVER_UNROLL) || !loop_recognize(g, block, &loop) || !can_be_batched(&loop))
+        if (loop_has_hint(g, branch, HINT_NEVER_UNROLL) || !loop_recognize(g, block, &loop) || !can_be_batched(&loop) ||
+            weight_of_block(block) > HEAVIEST_TURN)
             continue;
         Streams streams = uses_vectors ? streams_find(&loop) : (Streams){0};
         bool has_batches = loop.step != build_integer(LLVMTypeOf(loop.step), 1) && has_free_load(&loop);
@@ -228,19 +214,6 @@ bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
         }
     }
     return has_changed;
-}
-
-void unroll_spare_outer_loops(Generator *g, LLVMValueRef function) {
-    Cfg cfg = cfg_build(&g->c->arena, function);
-    for (size_t i = 0; i < cfg.loops.count; i++) {
-        const NaturalLoop *outer = cfg.loops.items[i]->parent;
-        for (size_t j = 0; outer && j < outer->latches.count; j++) {
-            const Block *latch = outer->latches.items[j];
-            LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch->llvm);
-            if (latch->loop == outer && !instruction_metadata(g, branch, "llvm.loop"))
-                build_loop_hint(g, branch, HINT_UNROLL_ONLY_FULLY, NULL);
-        }
-    }
 }
 
 void unroll_leave_rest_to_driver(Generator *g, LLVMValueRef function) {

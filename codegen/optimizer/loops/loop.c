@@ -1,5 +1,5 @@
 /* Recognising and copying counted loops. */
-#include "codegen/optimizer/loop.h"
+#include "codegen/optimizer/loops/loop.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -271,4 +271,18 @@ LLVMValueRef loop_store_variables(Loop *loop) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->block);
     LLVMValueRef test = loop_value(loop, LLVMGetCondition(branch));
     return LLVMGetSuccessor(branch, 0) == loop->block ? test : LLVMBuildNot(builder, test, "");
+}
+
+LLVMValueRef loop_build_turns(Loop *loop) {
+    LLVMBasicBlockRef top = build_new_block(loop->g, "turns");
+    build_enter_block(loop->g, top);
+    loop_load_variables(loop);
+    loop_copy_turn(loop);
+    return LLVMBuildCondBr(loop->g->builder, loop_store_variables(loop), top, loop->block);
+}
+
+void loop_continue_if(Loop *loop, LLVMValueRef condition, const char *name, LLVMBasicBlockRef otherwise) {
+    LLVMBasicBlockRef block = build_new_block(loop->g, name);
+    LLVMBuildCondBr(loop->g->builder, condition, block, otherwise);
+    build_enter_block(loop->g, block);
 }

@@ -4,7 +4,7 @@
  *     p[row * n + k + 1]   becomes   (p + (long)(row * n) + 1L)[k]
  *
  * The first part then leaves the loop, and the unrolled turns differ only by a constant in the load instruction. */
-#include "codegen/optimizer/subscript.h"
+#include "codegen/optimizer/loops/subscript.h"
 
 #include <llvm-c/DebugInfo.h>
 

@@ -1,6 +1,6 @@
 /* Strength reduction: an address that moves steadily through a loop becomes a pointer that steps. */
-#ifndef MINICU_CODEGEN_OPTIMIZER_INDUCTION_H
-#define MINICU_CODEGEN_OPTIMIZER_INDUCTION_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOPS_INDUCTION_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOPS_INDUCTION_H
 
 #include "codegen/generator.h"
 

@@ -1,6 +1,6 @@
 /* Warning of a `#pragma unroll` that was not obeyed. */
-#ifndef MINICU_CODEGEN_OPTIMIZER_PRAGMAS_H
-#define MINICU_CODEGEN_OPTIMIZER_PRAGMAS_H
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOPS_PRAGMAS_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOPS_PRAGMAS_H
 
 #include "codegen/generator.h"
 
