@@ -167,7 +167,10 @@ static void chain_rows(Generator *g, LLVMBasicBlockRef block) {
 }
 
 void rows_chain_addresses(Generator *g) {
-    for (LLVMValueRef function = first_definition(g); function; function = next_definition(function))
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block))
-            chain_rows(g, block);
+    for (LLVMValueRef function = first_definition(g); function; function = next_definition(function)) {
+        Cfg cfg =
+            cfg_build(&g->c->arena, function); // in a block that nothing reaches, an address may be made of itself
+        for (size_t i = 0; i < cfg.blocks.count; i++)
+            chain_rows(g, cfg.blocks.items[i]->llvm);
+    }
 }

@@ -109,13 +109,16 @@ static LLVMValueRef build_stride(const Loop *loop, LLVMValueRef value) {
     if (LLVMIsAPHINode(value))
         return loop_step_of(value);
     LLVMOpcode opcode = opcode_of(value);
-    LLVMValueRef operands[2];
-    for (unsigned i = 0; i < 2; i++) {
-        LLVMValueRef operand = LLVMGetOperand(value, i);
-        bool is_factor = (opcode == LLVMMul || opcode == LLVMShl) && !loop_member(loop, operand);
-        operands[i] = is_factor ? operand : build_stride(loop, operand);
+    LLVMValueRef lhs = LLVMGetOperand(value, 0), rhs = LLVMGetOperand(value, 1);
+    if (opcode == LLVMAdd || opcode == LLVMSub) {
+        lhs = build_stride(loop, lhs);
+        rhs = build_stride(loop, rhs);
+    } else if (loop_member(loop, rhs)) { // a product, of which at most one factor moves
+        rhs = build_stride(loop, rhs);
+    } else {
+        lhs = build_stride(loop, lhs);
     }
-    return LLVMBuildBinOp(loop->g->builder, opcode, operands[0], operands[1], "");
+    return LLVMBuildBinOp(loop->g->builder, opcode, lhs, rhs, "");
 }
 
 /* Starts its variable, and gives whether it stays within 32 bits for `steps` more turns. Both factors are below 2^32
