@@ -81,7 +81,8 @@ __device__ double __builtin_fmod(double x, double y) {
 
 __device__ float fmodf(float x, float y) {
     float a = fabsf(x), b = fabsf(y);
-    return copysignf(a < b ? a : a < b * 0x1p22f ? __short_remainder(a, b) : __long_remainder(a, b), x);
+    bool is_short = a < b * 0x1p22f && b > 0x1p-100f; // below that, --ftz=true may flush what is to be corrected
+    return copysignf(a < b ? a : is_short ? __short_remainder(a, b) : __long_remainder(a, b), x);
 }
 
 // The quotient is rounded to nearest, and a tie to even: so its parity is found first, from the remainder by 2y.
