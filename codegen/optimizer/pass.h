@@ -42,6 +42,7 @@ typedef enum Schedule {
     X("count-down", countdown_reverse_counters, FROM_O2, "makes the counter of an unrolled loop run down to zero") \
     X("keep-chains", chains_keep_steps, FROM_O2, "stops the back end from multiplying out a generator's steps") \
     X("chain-rows", rows_chain_addresses, FROM_O2, "finds the address of a row from that of the one before") \
+    X("split-offsets", offsets_split_from_sums, FROM_O2, "takes constants out of subscripts in shared memory") \
     X("fuse-distances", distances_use_one_instruction, FROM_O2, "makes abs(a - b) one instruction") \
     X("widen-narrow", narrow_widen_arithmetic, FROM_O2, "computes with chars and shorts in whole registers") \
     X("split-copies", copies_split_large, FROM_O1, "makes large copies and fills use wide accesses") \

@@ -81,10 +81,13 @@ static const char redundancy[] =
 
 // clang-format on
 
-/* LLVM's unroller takes the inner loops that unroll.c has left: those that step by 1, or have a branch in them.
+/* LLVM's unroller takes the inner loops that unroll.c has left: those that step by 1, or have a branch in them. First
+ * it takes those with a few turns at most, such as `for (i = threadIdx.x; i < 1024; i += 256)`.
  * What both arms of a branch begin or end with is then done once, since a warp that diverges runs both. */
-static const char after_unrolling[] = "function(adce,loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE
-                                      ",simplifycfg<hoist-common-insts;sink-common-insts>)";
+static const char after_unrolling[] = "function(adce," UNROLL_CONSTANT_COUNTS(
+    "O2;upperbound") ","
+                     "loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE
+                     ",simplifycfg<hoist-common-insts;sink-common-insts>)";
 
 static bool has_variable_index(LLVMValueRef gep) {
     unsigned last = (unsigned)LLVMGetNumOperands(gep) - 1;
