@@ -66,7 +66,8 @@ static const char *const llvm_options[] = {
     "-unroll-partial-threshold=400",     // for a count that is not a constant,
     "-unroll-max-count=4",               // where more would leave short loops all to the remainder
     "-unroll-remainder",
-    "-unroll-runtime-epilog", // the form of loop that the driver knows how to unroll further
+    "-scev-cheap-expansion-budget=8", // what counting the turns may cost: a thread's index alone takes the default
+    "-unroll-runtime-epilog",         // the form of loop that the driver knows how to unroll further
     // The driver's compiler does both again, and does them better.
     "-disable-lsr",
     "-disable-block-placement",

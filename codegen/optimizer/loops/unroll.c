@@ -128,10 +128,19 @@ static void build_vector_version(Loop *loop, Streams *streams, Join join) {
     build_enter_block(g, scalars);
 }
 
+/* A loop that tests its counter runs one turn past its bound, so three turns within the bound make a batch. That is
+ * the form of `for (i = lane; i < 128; i += 32)`. The batches' own limit must then be known not to wrap. */
+static unsigned turns_before_bound(const Loop *loop) {
+    if (loop->tests_increment || !LLVMIsAConstantInt(loop->bound) || !LLVMIsAConstantInt(loop->step))
+        return TURNS;
+    bool has_room = LLVMConstIntGetSExtValue(loop->bound) / (TURNS - 1) >= LLVMConstIntGetSExtValue(loop->step);
+    return has_room ? TURNS - 1 : TURNS;
+}
+
 static void build_scalar_version(Loop *loop, Join join) {
     Generator *g = loop->g;
     loop_load_variables(loop);
-    LLVMValueRef has_batch = has_turns_left(loop, TURNS);
+    LLVMValueRef has_batch = has_turns_left(loop, turns_before_bound(loop));
     // This matters only where it is true. A constant would let LLVM jump past the join.
     LLVMBuildStore(g->builder, LLVMBuildNot(g->builder, has_batch, ""), join.has_more);
     loop_continue_if(loop, has_batch, "batches.start", join.block);
