@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("--processor-time", action="store_true", help="not the wall clock's: for a busy machine")
     options = parser.parse_args()
     clock = processor_time if options.processor_time else time.perf_counter
-    sources = options.sources or sorted((HERE.parent / "kernels/held_out").glob("*.mcu"))
+    sources = options.sources or sorted((HERE.parent / "kernels/held_out").glob("*/*.mcu"))
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -2,8 +2,8 @@
 """Kernel speed on a GPU, beside nvcc's.
 
 Builds each kernel with nvcc, with nvcc after adding __restrict__, and with minicuc at -O2 and -O3. It
-checks that the four compute the same, times them in turns, and prints how many times as fast as nvcc's each one is.
-It needs nvcc and two prebuilt programs, minicuc and time_kernel.
+checks that the four compute the same, times them in turns, and prints how many times as fast as nvcc's each one is,
+with geometric means. It needs nvcc and two prebuilt programs, minicuc and time_kernel.
 """
 
 import argparse
@@ -32,7 +32,7 @@ class Result:
 
 
 def with_restrict(source: str) -> str:
-    return re.sub(r"__global__[^{]*", lambda head: head.group().replace("*", "*__restrict__ "), source)
+    return re.sub(r"__global__[^{]*", lambda head: re.sub(r"\*( *__restrict__)?", "*__restrict__ ", head[0]), source)
 
 
 def compile_kernel(kernel: Path, build: str, programs: Path, folder: Path) -> Path:
@@ -68,7 +68,7 @@ def main() -> int:
     parser.add_argument("kernels", nargs="*", type=Path, help="default: those of held_out/")
     parser.add_argument("--bin", type=Path, default=HERE.parents[2] / "build/bin", help="where the two programs are")
     options = parser.parse_args()
-    kernels = options.kernels or sorted(HERE.glob("held_out/*.mcu"))
+    kernels = options.kernels or sorted(HERE.glob("held_out/*/*.mcu"))
     programs = options.bin.resolve()
     if not shutil.which("nvcc"):
         sys.exit("nvcc is not on the PATH")
@@ -86,7 +86,11 @@ def main() -> int:
             print_row(kernel.stem, f"{results[0].launch_ms:.3f}", speeds, f"  WRONG: {wrong}" if wrong else "")
 
     others = range(1, len(BUILDS))
-    print_row("geometric mean", "", [geometric_mean(r[0].launch_ms / r[i].launch_ms for r in table) for i in others])
+    groups = {name: [r for k, r in zip(kernels, table) if k.parent.name == name]
+              for name in dict.fromkeys(kernel.parent.name for kernel in kernels)}
+    for name, rows in {**groups, "all": table}.items():
+        means = [geometric_mean(r[0].launch_ms / r[i].launch_ms for r in rows) for i in others]
+        print_row(f"mean of {name}", "", means)
     print_row("slowest", "", [min(r[0].launch_ms / r[i].launch_ms for r in table) for i in others])
     waits = "".join(f"{geometric_mean(r[i].first_ms for r in table):>10.1f}" for i in range(len(BUILDS)))
     print(f"{'first launch, ms':<20}{waits}\non {device}")
