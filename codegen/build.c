@@ -108,6 +108,11 @@ LLVMValueRef build_offset(Generator *g, LLVMValueRef address, uint64_t offset) {
     return LLVMBuildInBoundsGEP2(g->builder, g->i8, address, &index, 1, "");
 }
 
+void build_before(Generator *g, LLVMValueRef instruction) {
+    LLVMPositionBuilderBefore(g->builder, instruction);
+    LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
 LLVMBasicBlockRef build_new_block(Generator *g, const char *name) {
     return LLVMCreateBasicBlockInContext(g->context, name);
 }
@@ -267,6 +272,15 @@ LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block) {
 unsigned entry_edge(LLVMValueRef phi) {
     bool is_first_from_loop = LLVMGetIncomingBlock(phi, 0) == LLVMGetInstructionParent(phi);
     return is_first_from_loop ? 1 : 0;
+}
+
+bool is_call_to(LLVMValueRef value, const char *name) {
+    return LLVMIsACallInst(value) && strcmp(value_name(LLVMGetCalledValue(value)), name) == 0;
+}
+
+LLVMOpcode arithmetic_opcode(LLVMValueRef instruction) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+    return opcode == LLVMOr && LLVMGetIsDisjoint(instruction) ? LLVMAdd : opcode;
 }
 
 size_t count_uses(LLVMValueRef value) {

@@ -139,6 +139,9 @@ LLVMValueRef build_integer(LLVMTypeRef type, uint64_t value);
 /* `address` + `offset` bytes. */
 LLVMValueRef build_offset(Generator *g, LLVMValueRef address, uint64_t offset);
 
+/* What is built next goes before `instruction`, and has its source line. */
+void build_before(Generator *g, LLVMValueRef instruction);
+
 /* A block that is not yet part of a function. */
 LLVMBasicBlockRef build_new_block(Generator *g, const char *name);
 
@@ -198,7 +201,11 @@ LLVMValueRef next_instruction(LLVMValueRef instruction);
 LLVMValueRef first_after_phis(LLVMBasicBlockRef block);
 LLVMValueRef incoming_from(LLVMValueRef phi, LLVMBasicBlockRef block); // NULL if `block` does not lead to `phi`
 bool is_in_block(LLVMValueRef value, LLVMBasicBlockRef block);
+bool is_call_to(LLVMValueRef value, const char *name);
 size_t count_uses(LLVMValueRef value);
+
+/* Its opcode, but LLVMAdd for the `or` that LLVM writes for a sum whose terms have no bit in common. */
+LLVMOpcode arithmetic_opcode(LLVMValueRef instruction);
 
 /* For a phi in a loop of one block: which of its two edges comes from before the loop. */
 unsigned entry_edge(LLVMValueRef phi);

@@ -4,8 +4,6 @@
  * registers. Neighbours that are aligned together move as one vector: a float4 is one `ld.v4.f32` at every level. */
 #include "codegen/lower/lower.h"
 
-#include <llvm-c/DebugInfo.h>
-
 enum { MOST_PIECES = 32, WIDEST_ACCESS = 16, LONGEST_VECTOR = 4 };
 
 typedef struct Piece {
@@ -172,8 +170,7 @@ static void split_block_operation(Generator *g, LLVMValueRef call) {
         return;
 
     unsigned pointer_count = LLVMIsAMemCpyInst(call) ? 2 : 1;
-    LLVMPositionBuilderBefore(g->builder, call);
-    LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(call));
+    build_before(g, call);
     for (uint64_t offset = 0; offset < size; offset += PIECE) {
         LLVMValueRef piece = LLVMInstructionClone(call);
         for (unsigned i = 0; i < pointer_count; i++)

@@ -9,7 +9,6 @@
 #include "codegen/lower/lines.h"
 
 #include <inttypes.h>
-#include <llvm-c/DebugInfo.h>
 
 enum { MAX_OPERANDS = 5, MAX_PARTS = 16, LONGEST_NAME = 80 };
 
@@ -172,8 +171,7 @@ static void absorb_load(Generator *g, LLVMValueRef load) {
     Mark mark = {.text = {.arena = &g->c->arena}, .constraints = {.arena = &g->c->arena}};
     text_printf(&mark.text, "%.*s*%s", (int)(brace - text), text, brace);
 
-    LLVMPositionBuilderBefore(g->builder, call);
-    LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(call));
+    build_before(g, call);
     for (mark.count = 0; mark.count < LLVMGetNumArgOperands(call); mark.count++) {
         mark.operands[mark.count] = LLVMGetOperand(call, mark.count);
         text_add(&mark.constraints, mark.count > 0 ? ",l" : "l"); // subscripts have 64 bits too

@@ -4,8 +4,6 @@
  * more. This pass writes the later products as inline PTX, which the back end leaves as it is. */
 #include "codegen/optimizer/pass.h"
 
-#include <llvm-c/DebugInfo.h>
-
 /* The other operand, if `value` is this operation with a constant. LLVM keeps constants on the right. */
 static LLVMValueRef operand_beside_constant(LLVMValueRef value, LLVMOpcode opcode) {
     if (!value || !LLVMIsABinaryOperator(value) || LLVMGetInstructionOpcode(value) != opcode)
@@ -27,8 +25,7 @@ static void hide_product(Generator *g, LLVMValueRef product) {
     const char *constraints = is_wide ? "=l,l,n" : "=r,r,n";
     LLVMValueRef factors[] = {LLVMGetOperand(product, 0), LLVMGetOperand(product, 1)};
 
-    LLVMPositionBuilderBefore(g->builder, product);
-    LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(product));
+    build_before(g, product);
     LLVMValueRef hidden = build_instruction(g, ptx, constraints, EFFECT_NONE, LLVMTypeOf(product), factors, 2);
     LLVMReplaceAllUsesWith(product, hidden);
     LLVMInstructionEraseFromParent(product);

@@ -2,11 +2,9 @@
  * `max(a, b) - min(a, b)` in 16 bits, which takes the driver seven. */
 #include "codegen/optimizer/pass.h"
 
-#include <llvm-c/DebugInfo.h>
-
 /* `sad` takes the true difference, so this one must not wrap. */
 static LLVMValueRef difference_within(LLVMValueRef call) {
-    if (!LLVMIsACallInst(call) || strcmp(value_name(LLVMGetCalledValue(call)), "llvm.abs.i32") != 0)
+    if (!is_call_to(call, "llvm.abs.i32"))
         return NULL;
     LLVMValueRef operand = LLVMIsABinaryOperator(LLVMGetOperand(call, 0));
     return operand && LLVMGetInstructionOpcode(operand) == LLVMSub && LLVMGetNSW(operand) ? operand : NULL;
@@ -21,8 +19,7 @@ void distances_use_one_instruction(Generator *g) {
                 continue;
             LLVMValueRef operands[] = {LLVMGetOperand(difference, 0), LLVMGetOperand(difference, 1),
                                        LLVMConstNull(g->i32)};
-            LLVMPositionBuilderBefore(g->builder, call);
-            LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(call));
+            build_before(g, call);
             LLVMReplaceAllUsesWith(call, build_intrinsic(g, "llvm.nvvm.sad.i", g->i32, operands, COUNT_OF(operands)));
             LLVMInstructionEraseFromParent(call);
         }

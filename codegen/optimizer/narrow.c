@@ -7,18 +7,11 @@
  * The wide form of such a `trunc` is its operand, whose upper bits are garbage that most operations never look at. */
 #include "codegen/optimizer/pass.h"
 
-#include <llvm-c/DebugInfo.h>
-
 /* What an operation needs in the upper bits of an operand. */
 typedef enum Upper { UPPER_ANY, UPPER_ZEROS, UPPER_SIGN } Upper;
 
 static bool is_narrow(Generator *g, LLVMValueRef value) {
     return LLVMTypeOf(value) == g->i8 || LLVMTypeOf(value) == g->i16;
-}
-
-static void build_before(Generator *g, LLVMValueRef instruction) {
-    LLVMPositionBuilderBefore(g->builder, instruction);
-    LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(instruction));
 }
 
 static LLVMValueRef widen(Generator *g, LLVMValueRef value, Upper upper) {

@@ -7,15 +7,10 @@
 #include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/pass.h"
 
-#include <llvm-c/DebugInfo.h>
-
 enum { DEEPEST_SUM = 4, LARGEST_OFFSET = 1 << 16 };
 
 static bool is_sum(LLVMValueRef value) {
-    if (!LLVMIsABinaryOperator(value))
-        return false;
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
-    return opcode == LLVMAdd || (opcode == LLVMOr && LLVMGetIsDisjoint(value));
+    return LLVMIsABinaryOperator(value) && arithmetic_opcode(value) == LLVMAdd;
 }
 
 /* Builds `value` without its constant terms, which it adds to `*offset`. LLVM keeps constants on the right. */
@@ -36,7 +31,7 @@ static LLVMValueRef without_constants(Generator *g, LLVMValueRef value, int64_t 
 
 /* The sum of 32 bits by which an access indexes shared memory, or NULL. The driver sees through `k + 1` by itself. */
 static LLVMValueRef subscript_of(Generator *g, LLVMValueRef access) {
-    if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || loop_space_of(access) != ADDRESS_SHARED)
+    if (!loop_is_access_to(access, ADDRESS_SHARED))
         return NULL;
     LLVMValueRef gep = LLVMIsAGetElementPtrInst(loop_address_of(access));
     if (!gep || LLVMGetNumOperands(gep) != 2 || !LLVMIsInBounds(gep))
@@ -47,8 +42,7 @@ static LLVMValueRef subscript_of(Generator *g, LLVMValueRef access) {
 }
 
 static void split_offset(Generator *g, LLVMValueRef access, LLVMValueRef sum) {
-    LLVMPositionBuilderBefore(g->builder, access);
-    LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(access));
+    build_before(g, access);
     int64_t offset = 0;
     LLVMValueRef rest = without_constants(g, sum, &offset, 0);
     if (rest == sum)
@@ -59,7 +53,7 @@ static void split_offset(Generator *g, LLVMValueRef access, LLVMValueRef sum) {
     LLVMValueRef indices[] = {LLVMBuildSExt(g->builder, rest, g->i64, ""), build_integer(g->i64, (uint64_t)offset)};
     for (size_t i = 0; i < COUNT_OF(indices); i++)
         address = LLVMBuildGEP2(g->builder, LLVMGetGEPSourceElementType(gep), address, &indices[i], 1, "");
-    LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, address);
+    loop_set_address(access, address);
 }
 
 void offsets_split_from_sums(Generator *g) {

@@ -84,10 +84,10 @@ static const char redundancy[] =
 /* LLVM's unroller takes the inner loops that unroll.c has left: those that step by 1, or have a branch in them. First
  * it takes those with a few turns at most, such as `for (i = threadIdx.x; i < 1024; i += 256)`.
  * What both arms of a branch begin or end with is then done once, since a warp that diverges runs both. */
-static const char after_unrolling[] = "function(adce," UNROLL_CONSTANT_COUNTS(
-    "O2;upperbound") ","
-                     "loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE
-                     ",simplifycfg<hoist-common-insts;sink-common-insts>)";
+#define UNROLL_FEW_TURNS UNROLL_CONSTANT_COUNTS("O2;upperbound")
+static const char after_unrolling[] =
+    "function(adce," UNROLL_FEW_TURNS ",loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE
+    ",simplifycfg<hoist-common-insts;sink-common-insts>)";
 
 static bool has_variable_index(LLVMValueRef gep) {
     unsigned last = (unsigned)LLVMGetNumOperands(gep) - 1;
@@ -118,21 +118,12 @@ static bool indexes_small_array(Generator *g, LLVMValueRef function) {
     return false;
 }
 
-static size_t count_shared_loads(LLVMBasicBlockRef block) {
-    size_t count = 0;
-    for (LLVMValueRef load = LLVMGetFirstInstruction(block); load; load = LLVMGetNextInstruction(load)) {
-        if (LLVMIsALoadInst(load) && loop_space_of(load) == ADDRESS_SHARED)
-            count++;
-    }
-    return count;
-}
-
 /* Whether an inner loop loads several values from shared memory in each turn, as a product of two tiles does. */
 static bool loops_over_tiles(Generator *g, LLVMValueRef function) {
     enum { FEWEST_LOADS = 4, MOST_LOADS = 12 }; // more already fill vectors within a turn, and need many registers
     (void)g;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
-        size_t loads = count_shared_loads(block);
+        size_t loads = loop_count_loads(block, ADDRESS_SHARED);
         if (loads >= FEWEST_LOADS && loads <= MOST_LOADS && loop_is_one_block(block))
             return true;
     }

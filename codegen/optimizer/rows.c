@@ -6,7 +6,6 @@
 #include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/pass.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 
 enum { DEEPEST_ADDRESS = 10, MOST_EARLIER = 8, LARGEST_CONSTANT = 1 << 20 };
@@ -38,11 +37,9 @@ static Distance times(Distance distance, int64_t factor) {
 
 /* Arithmetic of 32 bits means the same in the 64 of an address only if it does not overflow. */
 static bool is_exact(Generator *g, LLVMValueRef value, LLVMOpcode opcode) {
-    if (!LLVMIsABinaryOperator(value))
+    if (!LLVMIsABinaryOperator(value) || arithmetic_opcode(value) != opcode)
         return false;
-    if (LLVMGetInstructionOpcode(value) == LLVMOr) // of terms that have no bit in common
-        return opcode == LLVMAdd && LLVMGetIsDisjoint(value);
-    return LLVMGetInstructionOpcode(value) == opcode && (LLVMTypeOf(value) == g->i64 || LLVMGetNSW(value));
+    return LLVMTypeOf(value) == g->i64 || LLVMGetInstructionOpcode(value) == LLVMOr || LLVMGetNSW(value);
 }
 
 static bool is_sign_extension(Generator *g, LLVMValueRef value) {
@@ -126,8 +123,7 @@ static LLVMValueRef build_from_earlier(Generator *g, LLVMValueRef access, LLVMVa
         if (!distance.is_known || distance.rows == 0 ||
             (LLVMTypeOf(distance.width) != g->i64 && loop_space_of(access) != ADDRESS_SHARED))
             continue;
-        LLVMPositionBuilderBefore(g->builder, access);
-        LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(access));
+        build_before(g, access);
         LLVMValueRef width = LLVMBuildIntCast2(g->builder, distance.width, g->i64, true, "");
         LLVMValueRef bytes = LLVMBuildMul(g->builder, width, build_integer(g->i64, (uint64_t)distance.rows), "");
         LLVMValueRef address = LLVMBuildGEP2(g->builder, g->i8, other->address, &bytes, 1, "");
@@ -145,7 +141,7 @@ static void move_access(Generator *g, LLVMValueRef access, Row row) {
         LLVMValueRef index = LLVMGetOperand(old, 1);
         address = LLVMBuildGEP2(g->builder, LLVMGetGEPSourceElementType(old), address, &index, 1, "");
     }
-    LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, address);
+    loop_set_address(access, address);
 }
 
 static void chain_rows(Generator *g, LLVMBasicBlockRef block) {
@@ -168,8 +164,8 @@ static void chain_rows(Generator *g, LLVMBasicBlockRef block) {
 
 void rows_chain_addresses(Generator *g) {
     for (LLVMValueRef function = first_definition(g); function; function = next_definition(function)) {
-        Cfg cfg =
-            cfg_build(&g->c->arena, function); // in a block that nothing reaches, an address may be made of itself
+        // In a block that nothing reaches, an address may be made of itself.
+        Cfg cfg = cfg_build(&g->c->arena, function);
         for (size_t i = 0; i < cfg.blocks.count; i++)
             chain_rows(g, cfg.blocks.items[i]->llvm);
     }

@@ -134,7 +134,7 @@ static void reduce(const Induction *loop, LLVMValueRef address) {
 
 /* The part of an access's address that moves. `a[k]` and `a[k + 1]` have the same. */
 static LLVMValueRef moving_address(const Induction *loop, LLVMValueRef access) {
-    if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || loop_space_of(access) != ADDRESS_GLOBAL)
+    if (!loop_is_access_to(access, ADDRESS_GLOBAL))
         return NULL;
     LLVMValueRef address = loop_address_of(access);
     while (LLVMIsAGetElementPtrInst(address) && LLVMGetNumOperands(address) == 2 &&

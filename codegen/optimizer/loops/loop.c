@@ -150,6 +150,21 @@ unsigned loop_space_of(LLVMValueRef access) {
     return LLVMGetPointerAddressSpace(LLVMTypeOf(loop_address_of(access)));
 }
 
+void loop_set_address(LLVMValueRef access, LLVMValueRef address) {
+    LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, address);
+}
+
+bool loop_is_access_to(LLVMValueRef instruction, unsigned space) {
+    return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) && loop_space_of(instruction) == space;
+}
+
+size_t loop_count_loads(LLVMBasicBlockRef block, unsigned space) {
+    size_t count = 0;
+    for (LLVMValueRef load = LLVMGetFirstInstruction(block); load; load = LLVMGetNextInstruction(load))
+        count += LLVMIsALoadInst(load) && loop_space_of(load) == space;
+    return count;
+}
+
 static bool is_tagged(Generator *g, LLVMValueRef access) {
     return instruction_metadata(g, access, "noalias") || instruction_metadata(g, access, "alias.scope");
 }

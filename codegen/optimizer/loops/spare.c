@@ -60,17 +60,10 @@ void spare_nests(Generator *g, LLVMValueRef function) {
     }
 }
 
-static size_t count_global_loads(LLVMBasicBlockRef block) {
-    size_t count = 0;
-    for (LLVMValueRef load = LLVMGetFirstInstruction(block); load; load = LLVMGetNextInstruction(load))
-        count += LLVMIsALoadInst(load) && loop_space_of(load) == ADDRESS_GLOBAL;
-    return count;
-}
-
 static bool has_long_turn(const NaturalLoop *loop) {
     if (loop->blocks.count > 1)
         return weight_of_turn(loop) > LONG_BRANCHING_TURN;
-    return count_global_loads(loop->header->llvm) >= PLENTY_OF_LOADS;
+    return loop_count_loads(loop->header->llvm, ADDRESS_GLOBAL) >= PLENTY_OF_LOADS;
 }
 
 void spare_outer_and_long_loops(Generator *g, LLVMValueRef function) {

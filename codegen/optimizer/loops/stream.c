@@ -118,18 +118,14 @@ static void consider(Loop *loop, Streams *streams, LLVMValueRef access) {
         streams->wrapping_indices.count = index_count;
 }
 
-static bool calls(LLVMValueRef value, const char *intrinsic) {
-    return LLVMIsACallInst(value) && strcmp(value_name(LLVMGetCalledValue(value)), intrinsic) == 0;
-}
-
 /* Whether threadIdx.x is a plain term of an address or a sum. A wrong guess costs only time. */
 static bool adds_lane(LLVMValueRef value, unsigned depth) {
     enum { DEEPEST_SUM = 10 };
     if (!LLVMIsAInstruction(value) || depth == DEEPEST_SUM)
         return false;
-    if (calls(value, "llvm.nvvm.read.ptx.sreg.tid.x"))
+    if (is_call_to(value, "llvm.nvvm.read.ptx.sreg.tid.x"))
         return true;
-    if (calls(value, "llvm.smax.i32") || calls(value, "llvm.smin.i32")) // a window that is cut off at an edge
+    if (is_call_to(value, "llvm.smax.i32") || is_call_to(value, "llvm.smin.i32")) // a window that is cut off at an edge
         return adds_lane(LLVMGetOperand(value, 0), depth + 1) || adds_lane(LLVMGetOperand(value, 1), depth + 1);
     if (LLVMIsAPHINode(value)) // what it starts as
         return adds_lane(LLVMGetIncomingValue(value, entry_edge(value)), depth + 1);
@@ -233,8 +229,7 @@ void streams_align(Loop *loop, Streams *streams, unsigned turn) {
         } else {
             LLVMBasicBlockRef open = LLVMGetInsertBlock(g->builder);
             LLVMPositionBuilderBefore(g->builder, access);
-            LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0,
-                           build_offset(g, stream->start, turn * stream->size));
+            loop_set_address(access, build_offset(g, stream->start, turn * stream->size));
             LLVMPositionBuilderAtEnd(g->builder, open);
         }
         LLVMSetAlignment(access, (unsigned)stream->size * (turn == 0 ? STREAM_WIDTH : turn == 2 ? 2 : 1));

@@ -6,8 +6,6 @@
  * The first part then leaves the loop, and the unrolled turns differ only by a constant in the load instruction. */
 #include "codegen/optimizer/loops/subscript.h"
 
-#include <llvm-c/DebugInfo.h>
-
 enum { MOST_TERMS = 8 };
 
 typedef struct Term {
@@ -77,8 +75,7 @@ static void split(Generator *g, LLVMValueRef gep) {
         !collect(&terms, LLVMGetOperand(extension, 0), false) || terms.counter_count == 0)
         return;
 
-    LLVMPositionBuilderBefore(g->builder, gep);
-    LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(gep));
+    build_before(g, gep);
     LLVMTypeRef element = LLVMGetGEPSourceElementType(gep);
     LLVMValueRef address = add_terms(g, element, LLVMGetOperand(gep, 0), terms.others, terms.other_count);
     LLVMReplaceAllUsesWith(gep, add_terms(g, element, address, terms.counters, terms.counter_count));

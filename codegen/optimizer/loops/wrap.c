@@ -29,12 +29,6 @@ typedef struct Exactness {
     bool as_signed, as_unsigned;
 } Exactness;
 
-/* LLVM writes a sum whose terms have no bit in common as an `or`. */
-static LLVMOpcode opcode_of(LLVMValueRef arithmetic) {
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(arithmetic);
-    return opcode == LLVMOr && LLVMGetIsDisjoint(arithmetic) ? LLVMAdd : opcode;
-}
-
 /* Whether `value` changes by the same amount in each turn, if only modulo 2^32. */
 static bool is_steady(const Loop *loop, LLVMValueRef value, Exactness *exact, unsigned depth) {
     if (!loop_member(loop, value))
@@ -42,7 +36,7 @@ static bool is_steady(const Loop *loop, LLVMValueRef value, Exactness *exact, un
     LLVMValueRef arithmetic = LLVMIsAPHINode(value) ? loop_member(loop, value)->next : value;
     if (depth == DEEPEST_SUBSCRIPT || (LLVMIsAPHINode(value) && !loop_step_of(value)))
         return false;
-    LLVMOpcode opcode = opcode_of(arithmetic);
+    LLVMOpcode opcode = arithmetic_opcode(arithmetic);
     if (opcode != LLVMAdd && opcode != LLVMSub && opcode != LLVMMul && opcode != LLVMShl)
         return false;
     if (LLVMGetInstructionOpcode(arithmetic) != LLVMOr) {
@@ -59,7 +53,7 @@ static bool is_steady(const Loop *loop, LLVMValueRef value, Exactness *exact, un
 
 /* The extension in the address of an access to global memory, or NULL. */
 static LLVMValueRef extension_in(const Loop *loop, LLVMValueRef access) {
-    if ((!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access)) || loop_space_of(access) != ADDRESS_GLOBAL)
+    if (!loop_is_access_to(access, ADDRESS_GLOBAL))
         return NULL;
     LLVMValueRef address = loop_address_of(access);
     for (; LLVMIsAGetElementPtrInst(address) && loop_member(loop, address); address = LLVMGetOperand(address, 0)) {
@@ -108,7 +102,7 @@ static LLVMValueRef build_stride(const Loop *loop, LLVMValueRef value) {
         return build_integer(loop->g->i32, 0);
     if (LLVMIsAPHINode(value))
         return loop_step_of(value);
-    LLVMOpcode opcode = opcode_of(value);
+    LLVMOpcode opcode = arithmetic_opcode(value);
     LLVMValueRef lhs = LLVMGetOperand(value, 0), rhs = LLVMGetOperand(value, 1);
     if (opcode == LLVMAdd || opcode == LLVMSub) {
         lhs = build_stride(loop, lhs);
