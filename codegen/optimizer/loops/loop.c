@@ -32,13 +32,25 @@ bool loop_may_copy(LLVMValueRef instruction) {
     return LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee) != 0 && !function_has_attribute(callee, "convergent");
 }
 
+/* From sm_70 on, the lanes of a shuffle wait for each other even at different copies of it. That is slow, but rare
+ * where the whole warp takes part, as its lanes then run as many turns, but for those that exit. */
+static bool is_shuffle_to_copy(Generator *g, LLVMValueRef instruction) {
+    if (!LLVMIsACallInst(instruction) || g->options->architecture < 70 ||
+        !text_starts_with(value_name(LLVMGetCalledValue(instruction)), "llvm.nvvm.shfl.sync."))
+        return false;
+    LLVMValueRef mask = LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
+    return mask && LLVMConstIntGetSExtValue(mask) == -1;
+}
+
 static bool collect_members(Loop *loop) {
     Arena *arena = &loop->g->c->arena;
     LLVMValueRef end = LLVMGetBasicBlockTerminator(loop->block);
     for (LLVMValueRef value = LLVMGetFirstInstruction(loop->block); value != end;
          value = LLVMGetNextInstruction(value)) {
-        if (loop->members.count == LARGEST_LOOP || !loop_may_copy(value))
+        bool is_shuffle = is_shuffle_to_copy(loop->g, value);
+        if (loop->members.count == LARGEST_LOOP || !(is_shuffle || loop_may_copy(value)))
             return false;
+        loop->has_shuffle |= is_shuffle;
         Member member = {.original = value};
         if (LLVMIsAPHINode(value)) {
             if (LLVMCountIncoming(value) != 2)
@@ -275,6 +287,12 @@ void loop_next_turn(Loop *loop) {
     start_turn(loop);
 }
 
+LLVMValueRef loop_goes_on(Loop *loop) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->block);
+    LLVMValueRef test = loop_value(loop, LLVMGetCondition(branch));
+    return LLVMGetSuccessor(branch, 0) == loop->block ? test : LLVMBuildNot(loop->g->builder, test, "");
+}
+
 LLVMValueRef loop_store_variables(Loop *loop) {
     LLVMBuilderRef builder = loop->g->builder;
     for (const Member *member = loop->members.items; member < loop->members.items + loop->members.count; member++) {
@@ -283,9 +301,7 @@ LLVMValueRef loop_store_variables(Loop *loop) {
         if (member->result)
             LLVMBuildStore(builder, member->copy, member->result);
     }
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->block);
-    LLVMValueRef test = loop_value(loop, LLVMGetCondition(branch));
-    return LLVMGetSuccessor(branch, 0) == loop->block ? test : LLVMBuildNot(builder, test, "");
+    return loop_goes_on(loop);
 }
 
 LLVMValueRef loop_build_turns(Loop *loop) {

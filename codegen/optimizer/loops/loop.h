@@ -28,6 +28,7 @@ typedef struct Loop {
     LLVMValueRef counter, increment, step, bound;
     LLVMIntPredicate predicate; // < or <=, signed or not: while it holds, the loop goes on
     bool tests_increment;
+    bool has_shuffle; // then the lanes of a warp should all take the same version of it
 } Loop;
 
 /* Whether `block` ends by choosing between itself and another. */
@@ -81,7 +82,10 @@ LLVMValueRef loop_value(Loop *loop, LLVMValueRef value);
 /* Copies the rest of the current turn. */
 void loop_copy_turn(Loop *loop);
 
-/* After a turn: starts the next one; or else stores the variables, and gives the loop's own test for going on. */
+/* The loop's own test, in the current turn. Only the counter goes into it. */
+LLVMValueRef loop_goes_on(Loop *loop);
+
+/* After a turn: starts the next one; or else stores the variables, and gives loop_goes_on(). */
 void loop_next_turn(Loop *loop);
 LLVMValueRef loop_store_variables(Loop *loop);
 

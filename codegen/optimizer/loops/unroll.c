@@ -4,13 +4,15 @@
  *         while (they are not aligned) one turn;
  *         while (four turns are left) four turns, with vector accesses;
  *     }
- *     while (four turns are left) four turns;           // only if its step is not 1
+ *     while (four turns are left) four turns;           // only if its step is not 1, or it has a shuffle
  *     while (a turn is left) one turn;
  *
  * A loop that steps by 1 is left to LLVM's unroller, whose output the driver knows how to unroll further. That one
- * cannot count the turns of a grid-stride loop without a division. Turns keep their order, so no result changes. */
+ * cannot count the turns of a grid-stride loop without a division, and makes no second loop of one with a shuffle.
+ * Turns keep their order, so no result changes. */
 #include "codegen/optimizer/loops/unroll.h"
 
+#include "codegen/optimizer/loops/guard.h"
 #include "codegen/optimizer/loops/pragmas.h"
 #include "codegen/optimizer/loops/stream.h"
 #include "codegen/optimizer/loops/weight.h"
@@ -188,6 +190,10 @@ static bool can_be_batched(const Loop *loop) {
     return loop->tests_increment || (is_signed ? LLVMGetNSW(loop->increment) : LLVMGetNUW(loop->increment));
 }
 
+static bool steps_by_one(const Loop *loop) {
+    return loop->step == build_integer(LLVMTypeOf(loop->step), 1);
+}
+
 /* With a constant count that eight divides, no turns are left over, so eight at a time cost only code. The driver
  * goes that far by itself if a turn is very short. */
 static bool suits_eight_turns(const Loop *loop) {
@@ -195,11 +201,10 @@ static bool suits_eight_turns(const Loop *loop) {
     LLVMValueRef start = loop_member(loop, loop->counter)->initial;
     if (!LLVMIsAConstantInt(start) || !LLVMIsAConstantInt(loop->bound) || !loop->tests_increment)
         return false;
-    bool steps_by_one = loop->step == build_integer(LLVMTypeOf(loop->step), 1);
     bool is_exclusive = loop->predicate == LLVMIntSLT || loop->predicate == LLVMIntULT;
     uint64_t turns = LLVMConstIntGetZExtValue(loop->bound) - LLVMConstIntGetZExtValue(start);
     bool has_size = loop->members.count >= SMALLEST_TURN && loop->members.count <= LARGEST_TURN;
-    return steps_by_one && is_exclusive && turns % 8 == 0 && has_size;
+    return steps_by_one(loop) && !loop->has_shuffle && is_exclusive && turns % 8 == 0 && has_size;
 }
 
 bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
@@ -210,9 +215,12 @@ bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
         if (loop_has_hint(g, branch, HINT_NEVER_UNROLL) || !loop_recognize(g, block, &loop) || !can_be_batched(&loop) ||
             weight_of_block(block) > HEAVIEST_TURN)
             continue;
-        Streams streams = uses_vectors ? streams_find(&loop) : (Streams){0};
-        bool has_batches = loop.step != build_integer(LLVMTypeOf(loop.step), 1) && has_free_load(&loop);
-        if (has_batches || streams.list.count > 0) {
+        Streams streams = uses_vectors && !loop.has_shuffle ? streams_find(&loop) : (Streams){0};
+        bool has_batches = (loop.has_shuffle || !steps_by_one(&loop)) && has_free_load(&loop);
+        if (has_batches && guards_suit(&loop)) {
+            guards_unroll(&loop);
+            has_changed = true;
+        } else if (has_batches || streams.list.count > 0) {
             const char *how = streams.list.count > 0 ? ", with vector accesses where they are aligned" : "";
             remark(g, branch, "a loop runs four turns at a time%s", how);
             pragmas_check_replaced_loop(g, branch);

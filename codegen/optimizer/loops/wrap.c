@@ -175,7 +175,7 @@ bool wraps_rule_out(Generator *g, LLVMValueRef function) {
         Loop loop;
         bool may_be_short = cfg.loops.items[i]->parent != NULL; // too short to pay for the test
         if (may_be_short || instruction_metadata(g, branch, "llvm.loop") || !loop_recognize(g, block, &loop) ||
-            !has_plain_count(&loop))
+            loop.has_shuffle || !has_plain_count(&loop))
             continue;
         IndexVec subscripts = find_subscripts(&loop);
         if (subscripts.count == 0 || subscripts.count > MOST_SUBSCRIPTS)

@@ -1,0 +1,12 @@
+/* Writing out a strided loop that has a few turns at most, such as one that fills a tile. */
+#ifndef MINICU_CODEGEN_OPTIMIZER_LOOPS_GUARD_H
+#define MINICU_CODEGEN_OPTIMIZER_LOOPS_GUARD_H
+
+#include "codegen/optimizer/loops/loop.h"
+
+bool guards_suit(const Loop *loop);
+
+/* SROA must run afterwards. */
+void guards_unroll(Loop *loop);
+
+#endif
