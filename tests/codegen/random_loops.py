@@ -2,7 +2,7 @@
 """Random inner loops over buffers that may overlap, at -O2 and -O3, against what Python computes for them.
 
 It aims at what is minicu's own in the optimiser: unrolling, vector accesses, split subscripts, stepping pointers,
-skipped turns and no-alias twins.
+skipped and guarded turns, and no-alias twins.
 Usage: random_loops.py [FIRST_SEED [COUNT]]
 """
 
@@ -17,6 +17,7 @@ from typing import Optional
 
 SIZE = 256  # elements in a buffer
 MIDDLE = 128  # where subscripts start from, so that they may go either way
+LARGEST_CONSTANT_END = 20
 LOOPS_PER_KERNEL = 3
 LAUNCHES_PER_KERNEL = 6
 COMPARISONS = {"<": 0, "<=": 1, "!=": 0}  # and how far each goes past `end`
@@ -46,6 +47,7 @@ class Loop:
     counter_type: str
     comparison: str
     step: str
+    end: str
     reads: list[Access]
     write: Optional[Access]
     has_branch: bool
@@ -56,10 +58,12 @@ class Loop:
         body += "".join(f"hash = hash * 31 + {read.source()}; " for read in self.reads)
         if self.write:
             body += f"{'if (hash & 4) ' * self.has_branch}{self.write.source()} += hash;"
-        return f"    for ({self.counter_type} k = start; k {self.comparison} end; k += {self.step}) {{ {body} }}\n"
+        test = f"k {self.comparison} {self.end}"
+        return f"    for ({self.counter_type} k = start; {test}; k += {self.step}) {{ {body} }}\n"
 
     def run(self, buffers: Buffers, state: int, *, start: int, end: int, step: int, stride: int, shift: int,
             skipped: int) -> int:
+        end = end if self.end == "end" else int(self.end)
         for k in range(start, end + COMPARISONS[self.comparison], step if self.step == "step" else int(self.step)):
             if self.skips and k == skipped:
                 continue
@@ -78,10 +82,13 @@ def random_access(rng: random.Random, buffers: str) -> Access:
 
 def random_loop(rng: random.Random) -> Loop:
     comparison = rng.choice(list(COMPARISONS))
+    has_few_turns = comparison != "!=" and rng.random() < 0.3
+    steps = ("2", "3", "4") if has_few_turns else ("1", "1", "1", "2", "step")
     return Loop(
         counter_type=rng.choice(("int", "int", "unsigned", "long", "size_t")),
         comparison=comparison,
-        step="1" if comparison == "!=" else rng.choice(("1", "1", "1", "2", "step")),
+        step="1" if comparison == "!=" else rng.choice(steps),
+        end=str(rng.randint(1, LARGEST_CONSTANT_END)) if has_few_turns else "end",
         reads=[random_access(rng, "abc") for _ in range(rng.randint(1, 2))],
         write=random_access(rng, "bc") if rng.random() < 0.6 else None,
         has_branch=rng.random() < 0.2,
@@ -102,7 +109,8 @@ def launch_flags(rng: random.Random, loops: list[Loop]) -> list[str]:
     start = rng.choice((0, 0, 1, 2, 3))
     end = start + rng.randint(0, rng.choice((20, 110)))
     scalars = {"start": start, "end": end, "step": rng.randint(1, 3), "shift": rng.choice((0, 0, 1, 4))}
-    scalars |= {"stride": rng.randint(-1, 1) * (110 // (end + 1) or 1), "skipped": rng.randint(-2, end + 2)}
+    longest_stride = 110 // (max(end, LARGEST_CONSTANT_END) + 1) or 1
+    scalars |= {"stride": rng.randint(-1, 1) * longest_stride, "skipped": rng.randint(-2, end + 2)}
     buffers: Buffers = {name: [rng.randrange(1000) for _ in range(SIZE)] for name in "abc"}
     specs = {name: ",".join(map(str, values)) for name, values in buffers.items()}
     if rng.random() < 0.3:

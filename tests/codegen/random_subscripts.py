@@ -17,6 +17,7 @@ from pathlib import Path
 SIZE, MIDDLE = 4096, 2048
 SHAPES = ("(y + i) * w + x + j", "((k + y) * h + i) * w + j", "i * w + k * 3 + j", "x - (y + i) * w + k + j",
           "(k * h + i) * w + (x + j) * 2", "j * w * h + (k + i) * w + x", "k * w + (x + i) * h + (y + j)")
+PAIRS = (("y + i", "x + j + k"), ("y + (k + i)", "x + j"), ("i + y + h", "w + (j + x)"), ("k - (y + i)", "j + k * 2"))
 KERNEL = """__global__ void window(const int *a, unsigned *out, int x0, int y0, int w0, int h0, int n) {{
     __shared__ int tile[{size}];
     for (int i = 0; i < {size}; i++)
@@ -37,6 +38,9 @@ def check(seed, programs, source):
     shape, memory = rng.choice(SHAPES), rng.choice(("a", "tile"))
     rows, columns = (range(start, start + rng.randint(1, 3)) for start in rng.choices((-1, 0, 1), k=2))
     element = rng.choice((f"{memory}[{MIDDLE} + {shape}]", f"({memory} + {MIDDLE})[(int)({shape})]"))
+    if rng.random() < 0.25:
+        row, column = rng.choice(PAIRS)
+        element, shape = f"((int (*)[64])tile)[32 + {row}][32 + {column}]", f"({row}) * 64 + 32 + {column}"
     kind = rng.choice(("int", "int", "unsigned", "unsigned", "long", "size_t"))
     source.write_text(KERNEL.format(size=SIZE, type=kind, rows=rows, columns=columns, element=element))
 
