@@ -120,7 +120,7 @@ static bool indexes_small_array(Generator *g, LLVMValueRef function) {
 
 /* Whether an inner loop loads several values from shared memory in each turn, as a product of two tiles does. */
 static bool loops_over_tiles(Generator *g, LLVMValueRef function) {
-    enum { FEWEST_LOADS = 4, MOST_LOADS = 12 }; // more already fill vectors within a turn, and need many registers
+    enum { FEWEST_LOADS = 4, MOST_LOADS = 16 }; // as for 8 by 8 sums in a thread; more need too many registers
     (void)g;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         size_t loads = loop_count_loads(block, ADDRESS_SHARED);
