@@ -4,6 +4,7 @@
  * LLVM's own pass, loop-reduce, keeps 32-bit subscripts on this target. */
 #include "codegen/optimizer/loops/induction.h"
 
+#include "codegen/optimizer/cfg.h"
 #include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/remarks.h"
 
@@ -17,14 +18,23 @@ enum {
 
 typedef struct Induction {
     Generator *g;
-    LLVMBasicBlockRef block, before;
+    const Cfg *cfg;
+    const NaturalLoop *natural;
+    LLVMBasicBlockRef before, header, latch;
 } Induction;
+
+/* A value that is `first + turn * stride`. Both have 64 bits, since the source's narrower sum may overflow in a turn
+ * that never makes the access. They are NULL for a value that moves in any other way. */
+typedef struct Line {
+    LLVMValueRef first, stride;
+} Line;
 
 /* How a value reaches the 64 bits of an address. Only arithmetic that does not wrap can be done after widening. */
 typedef enum Widening { WIDE_ALREADY, WIDEN_SIGNED, WIDEN_UNSIGNED } Widening;
 
 static bool varies(const Induction *loop, LLVMValueRef value) {
-    return is_in_block(value, loop->block);
+    return LLVMIsAInstruction(value) &&
+           cfg_loop_contains(loop->natural, cfg_block(loop->cfg, LLVMGetInstructionParent(value)));
 }
 
 static bool survives(LLVMValueRef arithmetic, Widening widening) {
@@ -32,102 +42,101 @@ static bool survives(LLVMValueRef arithmetic, Widening widening) {
 }
 
 static LLVMValueRef widen(Generator *g, LLVMValueRef value, Widening widening) {
-    return LLVMBuildIntCast2(g->builder, value, g->i64, widening == WIDEN_SIGNED, "");
+    return widening == WIDE_ALREADY ? value
+                                    : LLVMBuildIntCast2(g->builder, value, g->i64, widening == WIDEN_SIGNED, "");
 }
 
-static LLVMValueRef stride_of(const Induction *loop, LLVMValueRef value, Widening widening, unsigned depth);
-
-static LLVMValueRef stride_of_phi(const Induction *loop, LLVMValueRef phi, Widening widening) {
-    LLVMValueRef step = loop_step_of(phi);
-    return step && survives(incoming_from(phi, loop->block), widening) ? widen(loop->g, step, widening) : NULL;
+static Line combine(Generator *g, LLVMOpcode opcode, Line lhs, Line rhs) {
+    return (Line){LLVMBuildBinOp(g->builder, opcode, lhs.first, rhs.first, ""),
+                  LLVMBuildBinOp(g->builder, opcode, lhs.stride, rhs.stride, "")};
 }
 
-static LLVMValueRef stride_of_sum(const Induction *loop, LLVMValueRef sum, Widening widening, unsigned depth) {
-    LLVMValueRef lhs = stride_of(loop, LLVMGetOperand(sum, 0), widening, depth);
-    LLVMValueRef rhs = stride_of(loop, LLVMGetOperand(sum, 1), widening, depth);
-    if (!lhs || !rhs || !survives(sum, widening))
-        return NULL;
-    return LLVMBuildBinOp(loop->g->builder, LLVMGetInstructionOpcode(sum), lhs, rhs, "");
+static Line line_of(const Induction *loop, LLVMValueRef value, Widening widening, unsigned depth);
+
+static Line line_of_phi(const Induction *loop, LLVMValueRef phi, Widening widening) {
+    LLVMValueRef next = is_in_block(phi, loop->header) ? incoming_from(phi, loop->latch) : NULL;
+    if (!next || !varies(loop, next) || LLVMGetInstructionOpcode(next) != LLVMAdd || !survives(next, widening))
+        return (Line){0};
+    unsigned own = LLVMGetOperand(next, 0) == phi ? 0 : 1;
+    LLVMValueRef step = LLVMGetOperand(next, 1 - own);
+    if (LLVMGetOperand(next, own) != phi || varies(loop, step))
+        return (Line){0};
+    return (Line){widen(loop->g, incoming_from(phi, loop->before), widening), widen(loop->g, step, widening)};
+}
+
+static Line line_of_sum(const Induction *loop, LLVMValueRef sum, Widening widening, unsigned depth) {
+    Line lhs = line_of(loop, LLVMGetOperand(sum, 0), widening, depth);
+    Line rhs = line_of(loop, LLVMGetOperand(sum, 1), widening, depth);
+    if (!lhs.stride || !rhs.stride || !survives(sum, widening))
+        return (Line){0};
+    return combine(loop->g, LLVMGetInstructionOpcode(sum), lhs, rhs);
 }
 
 /* A product, or a shift to the left. */
-static LLVMValueRef stride_of_product(const Induction *loop, LLVMValueRef product, Widening widening, unsigned depth) {
+static Line line_of_product(const Induction *loop, LLVMValueRef product, Widening widening, unsigned depth) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(product);
     unsigned moving = opcode == LLVMMul && !varies(loop, LLVMGetOperand(product, 0)) ? 1 : 0;
     LLVMValueRef factor = LLVMGetOperand(product, 1 - moving);
-    LLVMValueRef stride = stride_of(loop, LLVMGetOperand(product, moving), widening, depth);
-    if (!stride || varies(loop, factor) || !survives(product, widening))
-        return NULL;
-    return LLVMBuildBinOp(loop->g->builder, opcode, stride, widen(loop->g, factor, widening), "");
+    Line line = line_of(loop, LLVMGetOperand(product, moving), widening, depth);
+    if (!line.stride || varies(loop, factor) || !survives(product, widening))
+        return (Line){0};
+    factor = widen(loop->g, factor, widening);
+    return combine(loop->g, opcode, line, (Line){factor, factor});
 }
 
-static LLVMValueRef stride_of_extension(const Induction *loop, LLVMValueRef extension, unsigned depth) {
+static Line line_of_extension(const Induction *loop, LLVMValueRef extension, unsigned depth) {
     LLVMValueRef narrow = LLVMGetOperand(extension, 0);
     if (LLVMIsASExtInst(extension))
-        return stride_of(loop, narrow, WIDEN_SIGNED, depth);
-    LLVMValueRef stride = LLVMGetNNeg(extension) ? stride_of(loop, narrow, WIDEN_SIGNED, depth) : NULL;
-    return stride ? stride : stride_of(loop, narrow, WIDEN_UNSIGNED, depth);
+        return line_of(loop, narrow, WIDEN_SIGNED, depth);
+    Line line = LLVMGetNNeg(extension) ? line_of(loop, narrow, WIDEN_SIGNED, depth) : (Line){0};
+    return line.stride ? line : line_of(loop, narrow, WIDEN_UNSIGNED, depth);
 }
 
-static LLVMValueRef stride_of_address(const Induction *loop, LLVMValueRef gep, unsigned depth) {
+static Line line_of_address(const Induction *loop, LLVMValueRef gep, unsigned depth) {
     Generator *g = loop->g;
     if (LLVMGetNumOperands(gep) != 2 || LLVMTypeOf(LLVMGetOperand(gep, 1)) != g->i64)
-        return NULL;
-    LLVMValueRef of_base = stride_of(loop, LLVMGetOperand(gep, 0), WIDE_ALREADY, depth);
-    LLVMValueRef of_index = stride_of(loop, LLVMGetOperand(gep, 1), WIDE_ALREADY, depth);
-    if (!of_base || !of_index)
-        return NULL;
-    uint64_t size = LLVMABISizeOfType(LLVMGetModuleDataLayout(g->module), LLVMGetGEPSourceElementType(gep));
-    return LLVMBuildAdd(g->builder, of_base, LLVMBuildMul(g->builder, of_index, build_integer(g->i64, size), ""), "");
+        return (Line){0};
+    Line base = line_of(loop, LLVMGetOperand(gep, 0), WIDE_ALREADY, depth);
+    Line index = line_of(loop, LLVMGetOperand(gep, 1), WIDE_ALREADY, depth);
+    if (!base.stride || !index.stride)
+        return (Line){0};
+    LLVMTypeRef element = LLVMGetGEPSourceElementType(gep);
+    LLVMValueRef size = build_integer(g->i64, LLVMABISizeOfType(LLVMGetModuleDataLayout(g->module), element));
+    return (Line){LLVMBuildGEP2(g->builder, element, base.first, &index.first, 1, ""),
+                  LLVMBuildAdd(g->builder, base.stride, LLVMBuildMul(g->builder, index.stride, size, ""), "")};
 }
 
-/* Builds the distance that `value` moves from one turn to the next. NULL if that is not the same in every turn. */
-static LLVMValueRef stride_of(const Induction *loop, LLVMValueRef value, Widening widening, unsigned depth) {
+static Line line_of(const Induction *loop, LLVMValueRef value, Widening widening, unsigned depth) {
     if (!varies(loop, value))
-        return build_integer(loop->g->i64, 0);
+        return (Line){widen(loop->g, value, widening), build_integer(loop->g->i64, 0)};
     if (depth == DEEPEST_ADDRESS)
-        return NULL;
+        return (Line){0};
     switch (LLVMGetInstructionOpcode(value)) {
-    case LLVMPHI: return stride_of_phi(loop, value, widening);
+    case LLVMPHI: return line_of_phi(loop, value, widening);
     case LLVMAdd:
-    case LLVMSub: return stride_of_sum(loop, value, widening, depth + 1);
+    case LLVMSub: return line_of_sum(loop, value, widening, depth + 1);
     case LLVMMul:
-    case LLVMShl: return stride_of_product(loop, value, widening, depth + 1);
+    case LLVMShl: return line_of_product(loop, value, widening, depth + 1);
     case LLVMSExt:
-    case LLVMZExt: return widening == WIDE_ALREADY ? stride_of_extension(loop, value, depth + 1) : NULL;
-    case LLVMGetElementPtr: return stride_of_address(loop, value, depth + 1);
-    default: return NULL; // LLVM's opcodes are not ours to list, and this answer is safe for any
+    case LLVMZExt: return widening == WIDE_ALREADY ? line_of_extension(loop, value, depth + 1) : (Line){0};
+    case LLVMGetElementPtr: return line_of_address(loop, value, depth + 1);
+    default: return (Line){0}; // LLVM's opcodes are not ours to list, and this answer is safe for any
     }
 }
 
-/* Builds what a value that has a stride is in the first turn. */
-static LLVMValueRef first_value(const Induction *loop, LLVMValueRef value) {
-    if (!varies(loop, value))
-        return value;
-    if (LLVMIsAPHINode(value))
-        return incoming_from(value, loop->before);
-    LLVMValueRef copy = LLVMInstructionClone(value);
-    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
-        LLVMSetOperand(copy, i, first_value(loop, LLVMGetOperand(value, i)));
-    LLVMInsertIntoBuilder(loop->g->builder, copy);
-    return copy;
-}
-
-/* An access is made in every turn, so its address is never the result of an overflow. */
 static void reduce(const Induction *loop, LLVMValueRef address) {
     Generator *g = loop->g;
     LLVMPositionBuilderBefore(g->builder, LLVMGetBasicBlockTerminator(loop->before));
     LLVMSetCurrentDebugLocation2(g->builder, LLVMInstructionGetDebugLoc(address));
-    LLVMValueRef stride = stride_of(loop, address, WIDE_ALREADY, 0);
-    if (!stride)
+    Line line = line_of(loop, address, WIDE_ALREADY, 0);
+    if (!line.stride)
         return;
     remark(g, address, "an address becomes a pointer that steps through its loop");
-    LLVMValueRef first = first_value(loop, address);
-    LLVMPositionBuilder(g->builder, loop->block, LLVMGetFirstInstruction(loop->block));
+    LLVMPositionBuilder(g->builder, loop->header, LLVMGetFirstInstruction(loop->header));
     LLVMValueRef pointer = LLVMBuildPhi(g->builder, LLVMTypeOf(address), "pointer");
-    LLVMPositionBuilderBefore(g->builder, LLVMGetBasicBlockTerminator(loop->block));
-    LLVMValueRef values[] = {first, LLVMBuildGEP2(g->builder, g->i8, pointer, &stride, 1, "")};
-    LLVMBasicBlockRef blocks[] = {loop->before, loop->block};
+    LLVMPositionBuilderBefore(g->builder, LLVMGetBasicBlockTerminator(loop->latch));
+    LLVMValueRef values[] = {line.first, LLVMBuildGEP2(g->builder, g->i8, pointer, &line.stride, 1, "")};
+    LLVMBasicBlockRef blocks[] = {loop->before, loop->latch};
     LLVMAddIncoming(pointer, values, blocks, COUNT_OF(values));
     LLVMReplaceAllUsesWith(address, pointer);
 }
@@ -143,31 +152,50 @@ static LLVMValueRef moving_address(const Induction *loop, LLVMValueRef access) {
     return LLVMIsAGetElementPtrInst(address) && varies(loop, address) ? address : NULL;
 }
 
-static void reduce_loop(const Induction *loop) {
-    LLVMValueRef addresses[MOST_POINTERS];
-    size_t count = 0;
-    for (LLVMValueRef access = LLVMGetFirstInstruction(loop->block); access; access = LLVMGetNextInstruction(access)) {
+typedef struct Addresses {
+    LLVMValueRef items[MOST_POINTERS];
+    size_t count;
+} Addresses;
+
+/* False if they become too many. */
+static bool add_addresses(const Induction *loop, LLVMBasicBlockRef block, Addresses *addresses) {
+    for (LLVMValueRef access = LLVMGetFirstInstruction(block); access; access = LLVMGetNextInstruction(access)) {
         LLVMValueRef address = moving_address(loop, access);
         size_t position = 0;
-        while (position < count && addresses[position] != address)
+        while (position < addresses->count && addresses->items[position] != address)
             position++;
-        if (!address || position < count)
+        if (!address || position < addresses->count)
             continue;
-        if (count == MOST_POINTERS)
-            return;
-        addresses[count++] = address;
+        if (addresses->count == MOST_POINTERS)
+            return false;
+        addresses->items[addresses->count++] = address;
     }
-    for (size_t i = 0; i < count; i++)
-        reduce(loop, addresses[i]);
+    return true;
+}
+
+static void reduce_loop(const Induction *loop) {
+    Addresses addresses = {0};
+    for (size_t i = 0; i < loop->natural->blocks.count; i++) {
+        const Block *block = loop->natural->blocks.items[i];
+        bool has_inner_loop = block->loop != loop->natural; // which needs the registers more
+        if (has_inner_loop || !add_addresses(loop, block->llvm, &addresses))
+            return;
+    }
+    for (size_t i = 0; i < addresses.count; i++)
+        reduce(loop, addresses.items[i]);
 }
 
 void inductions_reduce(Generator *g, LLVMValueRef function) {
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
-        LLVMValueRef phi = LLVMIsAPHINode(LLVMGetFirstInstruction(block));
-        if (!phi || LLVMCountIncoming(phi) != 2 || !loop_is_one_block(block))
+    Cfg cfg = cfg_build(&g->c->arena, function);
+    for (size_t i = 0; i < cfg.loops.count; i++) {
+        const NaturalLoop *natural = cfg.loops.items[i];
+        LLVMValueRef phi = LLVMIsAPHINode(LLVMGetFirstInstruction(natural->header->llvm));
+        if (!phi || LLVMCountIncoming(phi) != 2 || natural->latches.count != 1)
             continue;
-        Induction loop = {g, block, LLVMGetIncomingBlock(phi, entry_edge(phi))};
-        if (loop.before != block && !loop_has_hint(g, LLVMGetBasicBlockTerminator(block), HINT_LEAVE_TO_DRIVER))
+        LLVMBasicBlockRef latch = natural->latches.items[0]->llvm;
+        LLVMBasicBlockRef before = LLVMGetIncomingBlock(phi, LLVMGetIncomingBlock(phi, 0) == latch ? 1 : 0);
+        Induction loop = {g, &cfg, natural, before, natural->header->llvm, latch};
+        if (!loop_has_hint(g, LLVMGetBasicBlockTerminator(latch), HINT_LEAVE_TO_DRIVER))
             reduce_loop(&loop);
     }
 }

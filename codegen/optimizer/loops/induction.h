@@ -4,7 +4,7 @@
 
 #include "codegen/generator.h"
 
-/* Rewrites the accesses to global memory of each loop of one basic block. It leaves dead code behind. */
+/* Rewrites the accesses to global memory of each innermost loop. It leaves dead code behind. */
 void inductions_reduce(Generator *g, LLVMValueRef function);
 
 #endif
