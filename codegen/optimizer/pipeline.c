@@ -7,6 +7,7 @@
  * one that splits or renames globals would hide them from the runtime; and one that turns recursion into a loop
  * would make a runaway recursion hang, where it should be reported. */
 #include "codegen/optimizer/block_size.h"
+#include "codegen/optimizer/loops/convergent.h"
 #include "codegen/optimizer/loops/induction.h"
 #include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/loops/skip.h"
@@ -82,12 +83,11 @@ static const char redundancy[] =
 // clang-format on
 
 /* LLVM's unroller takes the inner loops that unroll.c has left: those that step by 1, or have a branch in them. First
- * it takes those with a few turns at most, such as `for (i = threadIdx.x; i < 1024; i += 256)`.
- * What both arms of a branch begin or end with is then done once, since a warp that diverges runs both. */
-#define UNROLL_FEW_TURNS UNROLL_CONSTANT_COUNTS("O2;upperbound")
-static const char after_unrolling[] =
-    "function(adce," UNROLL_FEW_TURNS ",loop-unroll<O2;partial;no-peeling;runtime>,early-cse," COMBINE
-    ",simplifycfg<hoist-common-insts;sink-common-insts>)";
+ * it takes those with a few turns at most, such as `for (i = threadIdx.x; i < 1024; i += 256)`. */
+#define UNROLL_THE_REST "adce," UNROLL_CONSTANT_COUNTS("O2;upperbound") ",loop-unroll<O2;partial;no-peeling;runtime>"
+
+/* What both arms of a branch begin or end with is done once, since a warp that diverges runs both. */
+#define AFTER_UNROLLING "early-cse," COMBINE ",simplifycfg<hoist-common-insts;sink-common-insts>"
 
 static bool has_variable_index(LLVMValueRef gep) {
     unsigned last = (unsigned)LLVMGetNumOperands(gep) - 1;
@@ -252,7 +252,14 @@ void pipeline_reduce_strength(Generator *g) {
 void pipeline_unroll_runtime(Generator *g) {
     for (LLVMValueRef function = first_definition(g); function; function = next_definition(function))
         spare_outer_and_long_loops(g, function);
-    target_run_passes(g, after_unrolling);
+    StandInVec stand_ins = convergent_hide_calls(g);
+    if (stand_ins.count == 0) { // one run of passes is quicker than two
+        target_run_passes(g, "function(" UNROLL_THE_REST "," AFTER_UNROLLING ")");
+        return;
+    }
+    target_run_passes(g, "function(" UNROLL_THE_REST ")");
+    convergent_restore_calls(stand_ins);
+    target_run_passes(g, "function(" AFTER_UNROLLING ")");
 }
 
 void pipeline_leave_to_driver(Generator *g) {

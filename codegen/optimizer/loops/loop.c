@@ -1,6 +1,8 @@
 /* Recognising and copying counted loops. */
 #include "codegen/optimizer/loops/loop.h"
 
+#include "codegen/optimizer/loops/convergent.h"
+
 #include <llvm-c/DebugInfo.h>
 
 enum { LARGEST_LOOP = 100 }; // instructions; a longer turn has enough work of its own to hide a load's latency
@@ -32,22 +34,12 @@ bool loop_may_copy(LLVMValueRef instruction) {
     return LLVMIsAFunction(callee) && LLVMGetIntrinsicID(callee) != 0 && !function_has_attribute(callee, "convergent");
 }
 
-/* From sm_70 on, the lanes of a shuffle wait for each other even at different copies of it. That is slow, but rare
- * where the whole warp takes part, as its lanes then run as many turns, but for those that exit. */
-static bool is_shuffle_to_copy(Generator *g, LLVMValueRef instruction) {
-    if (!LLVMIsACallInst(instruction) || g->options->architecture < 70 ||
-        !text_starts_with(value_name(LLVMGetCalledValue(instruction)), "llvm.nvvm.shfl.sync."))
-        return false;
-    LLVMValueRef mask = LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
-    return mask && LLVMConstIntGetSExtValue(mask) == -1;
-}
-
 static bool collect_members(Loop *loop) {
     Arena *arena = &loop->g->c->arena;
     LLVMValueRef end = LLVMGetBasicBlockTerminator(loop->block);
     for (LLVMValueRef value = LLVMGetFirstInstruction(loop->block); value != end;
          value = LLVMGetNextInstruction(value)) {
-        bool is_shuffle = is_shuffle_to_copy(loop->g, value);
+        bool is_shuffle = convergent_is_shuffle_to_copy(loop->g, value);
         if (loop->members.count == LARGEST_LOOP || !(is_shuffle || loop_may_copy(value)))
             return false;
         loop->has_shuffle |= is_shuffle;

@@ -4,12 +4,11 @@
  *         while (they are not aligned) one turn;
  *         while (four turns are left) four turns, with vector accesses;
  *     }
- *     while (four turns are left) four turns;           // only if its step is not 1, or it has a shuffle
+ *     while (four turns are left) four turns;           // only if its step is not 1
  *     while (a turn is left) one turn;
  *
  * A loop that steps by 1 is left to LLVM's unroller, whose output the driver knows how to unroll further. That one
- * cannot count the turns of a grid-stride loop without a division, and makes no second loop of one with a shuffle.
- * Turns keep their order, so no result changes. */
+ * cannot count the turns of a grid-stride loop without a division. Turns keep their order, so no result changes. */
 #include "codegen/optimizer/loops/unroll.h"
 
 #include "codegen/optimizer/loops/guard.h"
@@ -216,7 +215,7 @@ bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
             weight_of_block(block) > HEAVIEST_TURN)
             continue;
         Streams streams = uses_vectors && !loop.has_shuffle ? streams_find(&loop) : (Streams){0};
-        bool has_batches = (loop.has_shuffle || !steps_by_one(&loop)) && has_free_load(&loop);
+        bool has_batches = !steps_by_one(&loop) && has_free_load(&loop);
         if (has_batches && guards_suit(&loop)) {
             guards_unroll(&loop);
             has_changed = true;
