@@ -4,7 +4,7 @@
  * less a small constant.
  *
  *     tile[y + 1][a + (b + 1)]   becomes   (&tile[y][a + b])[WIDTH + 1] */
-#include "codegen/optimizer/loops/loop.h"
+#include "codegen/optimizer/access.h"
 #include "codegen/optimizer/pass.h"
 #include "codegen/ptx/target.h"
 
@@ -88,15 +88,15 @@ static LLVMValueRef base_of(Generator *g, LLVMValueRef address, uint64_t *bytes,
 
 static void split_offset(Generator *g, LLVMValueRef access) {
     uint64_t bytes = 0;
-    LLVMValueRef base = base_of(g, loop_address_of(access), &bytes, 0);
+    LLVMValueRef base = base_of(g, access_address(access), &bytes, 0);
     LLVMValueRef offset = build_integer(g->i64, bytes);
     build_before(g, access);
-    loop_set_address(access, LLVMBuildGEP2(g->builder, g->i8, base, &offset, 1, ""));
+    access_set_address(access, LLVMBuildGEP2(g->builder, g->i8, base, &offset, 1, ""));
 }
 
 static bool has_hidden_constant(Generator *g, LLVMValueRef function) {
     for (LLVMValueRef access = first_instruction(function); access; access = next_instruction(access))
-        if (loop_is_access_to(access, ADDRESS_SHARED) && hides_constant(g, loop_address_of(access)))
+        if (access_is_to(access, ADDRESS_SHARED) && hides_constant(g, access_address(access)))
             return true;
     return false;
 }
@@ -109,7 +109,7 @@ void offsets_split_from_sums(Generator *g) {
             continue;
         VEC_PUSH(&g->c->arena, &changed, function);
         for (LLVMValueRef access = first_instruction(function); access; access = next_instruction(access))
-            if (loop_is_access_to(access, ADDRESS_SHARED))
+            if (access_is_to(access, ADDRESS_SHARED))
                 split_offset(g, access);
     }
     target_run_function_passes(g, changed, "early-cse<memssa>,adce");

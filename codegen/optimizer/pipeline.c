@@ -6,6 +6,7 @@
  * Some of LLVM's are left out because they do harm here. One that turns a loop into a memset gets a slower loop back;
  * one that splits or renames globals would hide them from the runtime; and one that turns recursion into a loop
  * would make a runaway recursion hang, where it should be reported. */
+#include "codegen/optimizer/access.h"
 #include "codegen/optimizer/block_size.h"
 #include "codegen/optimizer/loops/convergent.h"
 #include "codegen/optimizer/loops/induction.h"
@@ -123,7 +124,7 @@ static bool loops_over_tiles(Generator *g, LLVMValueRef function) {
     enum { FEWEST_LOADS = 4, MOST_LOADS = 16 }; // as for 8 by 8 sums in a thread; more need too many registers
     (void)g;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
-        size_t loads = loop_count_loads(block, ADDRESS_SHARED);
+        size_t loads = access_count_loads(block, ADDRESS_SHARED);
         if (loads >= FEWEST_LOADS && loads <= MOST_LOADS && loop_is_one_block(block))
             return true;
     }

@@ -3,7 +3,7 @@
  *
  * It is done only where the driver has no one instruction for the whole: for a product of 64 bits, and in shared
  * memory. LLVM's own pass for this, slsr, also rewrites the addresses that the driver would have merged. */
-#include "codegen/optimizer/loops/loop.h"
+#include "codegen/optimizer/access.h"
 #include "codegen/optimizer/pass.h"
 
 #include <llvm-c/Target.h>
@@ -103,7 +103,7 @@ static Distance distance_between(Generator *g, LLVMValueRef a, LLVMValueRef b, u
 static LLVMValueRef row_of(Generator *g, LLVMValueRef access) {
     if (!LLVMIsALoadInst(access) && !LLVMIsAStoreInst(access))
         return NULL;
-    LLVMValueRef address = loop_address_of(access);
+    LLVMValueRef address = access_address(access);
     while (is_subscript(g, address) && LLVMIsAConstantInt(LLVMGetOperand(address, 1)))
         address = LLVMGetOperand(address, 0);
     return is_subscript(g, address) && is_in_block(address, LLVMGetInstructionParent(access)) ? address : NULL;
@@ -121,7 +121,7 @@ static LLVMValueRef build_from_earlier(Generator *g, LLVMValueRef access, LLVMVa
         const Row *other = &earlier->items[earlier->count - back];
         Distance distance = distance_between(g, row, other->written, 0);
         if (!distance.is_known || distance.rows == 0 ||
-            (LLVMTypeOf(distance.width) != g->i64 && loop_space_of(access) != ADDRESS_SHARED))
+            (LLVMTypeOf(distance.width) != g->i64 && access_space(access) != ADDRESS_SHARED))
             continue;
         build_before(g, access);
         LLVMValueRef width = LLVMBuildIntCast2(g->builder, distance.width, g->i64, true, "");
@@ -137,11 +137,11 @@ static LLVMValueRef build_from_earlier(Generator *g, LLVMValueRef access, LLVMVa
 static void move_access(Generator *g, LLVMValueRef access, Row row) {
     LLVMValueRef address = row.address;
     LLVMPositionBuilderBefore(g->builder, access);
-    for (LLVMValueRef old = loop_address_of(access); old != row.written; old = LLVMGetOperand(old, 0)) {
+    for (LLVMValueRef old = access_address(access); old != row.written; old = LLVMGetOperand(old, 0)) {
         LLVMValueRef index = LLVMGetOperand(old, 1);
         address = LLVMBuildGEP2(g->builder, LLVMGetGEPSourceElementType(old), address, &index, 1, "");
     }
-    loop_set_address(access, address);
+    access_set_address(access, address);
 }
 
 static void chain_rows(Generator *g, LLVMBasicBlockRef block) {

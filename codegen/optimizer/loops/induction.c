@@ -4,6 +4,7 @@
  * LLVM's own pass, loop-reduce, keeps 32-bit subscripts on this target. */
 #include "codegen/optimizer/loops/induction.h"
 
+#include "codegen/optimizer/access.h"
 #include "codegen/optimizer/cfg.h"
 #include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/remarks.h"
@@ -143,9 +144,9 @@ static void reduce(const Induction *loop, LLVMValueRef address) {
 
 /* The part of an access's address that moves. `a[k]` and `a[k + 1]` have the same. */
 static LLVMValueRef moving_address(const Induction *loop, LLVMValueRef access) {
-    if (!loop_is_access_to(access, ADDRESS_GLOBAL))
+    if (!access_is_to(access, ADDRESS_GLOBAL))
         return NULL;
-    LLVMValueRef address = loop_address_of(access);
+    LLVMValueRef address = access_address(access);
     while (LLVMIsAGetElementPtrInst(address) && LLVMGetNumOperands(address) == 2 &&
            LLVMIsAConstantInt(LLVMGetOperand(address, 1)))
         address = LLVMGetOperand(address, 0);

@@ -1,6 +1,7 @@
 /* Recognising and copying counted loops. */
 #include "codegen/optimizer/loops/loop.h"
 
+#include "codegen/optimizer/access.h"
 #include "codegen/optimizer/loops/convergent.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -146,29 +147,6 @@ bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
            find_counter(loop, tested) && counts_upward(loop);
 }
 
-LLVMValueRef loop_address_of(LLVMValueRef access) {
-    return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
-}
-
-unsigned loop_space_of(LLVMValueRef access) {
-    return LLVMGetPointerAddressSpace(LLVMTypeOf(loop_address_of(access)));
-}
-
-void loop_set_address(LLVMValueRef access, LLVMValueRef address) {
-    LLVMSetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0, address);
-}
-
-bool loop_is_access_to(LLVMValueRef instruction, unsigned space) {
-    return (LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) && loop_space_of(instruction) == space;
-}
-
-size_t loop_count_loads(LLVMBasicBlockRef block, unsigned space) {
-    size_t count = 0;
-    for (LLVMValueRef load = LLVMGetFirstInstruction(block); load; load = LLVMGetNextInstruction(load))
-        count += LLVMIsALoadInst(load) && loop_space_of(load) == space;
-    return count;
-}
-
 static bool is_tagged(Generator *g, LLVMValueRef access) {
     return instruction_metadata(g, access, "noalias") || instruction_metadata(g, access, "alias.scope");
 }
@@ -181,7 +159,7 @@ bool loop_access_is_free(const Loop *loop, LLVMValueRef access) {
         bool writes = LLVMIsAStoreInst(other) || LLVMIsAAtomicRMWInst(other) || LLVMIsAAtomicCmpXchgInst(other);
         bool conflicts = writes || (LLVMIsALoadInst(other) && LLVMIsAStoreInst(access));
         if (other != access && conflicts &&
-            (loop_space_of(other) == loop_space_of(access) || loop_space_of(other) == ADDRESS_GENERIC) &&
+            (access_space(other) == access_space(access) || access_space(other) == ADDRESS_GENERIC) &&
             !(is_tagged(loop->g, access) && is_tagged(loop->g, other)))
             return false;
     }

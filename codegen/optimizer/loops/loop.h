@@ -54,15 +54,6 @@ bool loop_has_hint(Generator *g, LLVMValueRef branch, const char *name);
 /* NULL if `value` is from outside the loop, and so is the same in every turn. */
 Member *loop_member(const Loop *loop, LLVMValueRef value);
 
-/* The address of a load, a store or an atomic, and its address space. */
-LLVMValueRef loop_address_of(LLVMValueRef access);
-unsigned loop_space_of(LLVMValueRef access);
-void loop_set_address(LLVMValueRef access, LLVMValueRef address);
-
-/* Whether it is a load or a store, in that address space. */
-bool loop_is_access_to(LLVMValueRef instruction, unsigned space);
-size_t loop_count_loads(LLVMBasicBlockRef block, unsigned space);
-
 /* Whether a load or a store is likely to be free to change places with those of other turns: nothing else in the loop
  * writes its address space, or it has tags from twin.c. This is only a guess at what will pay; LLVM has the last word.
  */

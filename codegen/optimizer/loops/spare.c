@@ -2,6 +2,7 @@
  * cache. A loop that has a hint already, such as a `#pragma unroll`, keeps it. */
 #include "codegen/optimizer/loops/spare.h"
 
+#include "codegen/optimizer/access.h"
 #include "codegen/optimizer/cfg.h"
 #include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/loops/weight.h"
@@ -63,7 +64,7 @@ void spare_nests(Generator *g, LLVMValueRef function) {
 static bool has_long_turn(const NaturalLoop *loop) {
     if (loop->blocks.count > 1)
         return weight_of_turn(loop) > LONG_BRANCHING_TURN;
-    return loop_count_loads(loop->header->llvm, ADDRESS_GLOBAL) >= PLENTY_OF_LOADS;
+    return access_count_loads(loop->header->llvm, ADDRESS_GLOBAL) >= PLENTY_OF_LOADS;
 }
 
 void spare_outer_and_long_loops(Generator *g, LLVMValueRef function) {

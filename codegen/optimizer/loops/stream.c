@@ -1,6 +1,8 @@
 /* Finding a loop's streams, and showing LLVM's load-store vectorizer that their turns lie side by side. */
 #include "codegen/optimizer/loops/stream.h"
 
+#include "codegen/optimizer/access.h"
+
 #include <llvm-c/Target.h>
 
 /* How a value changes from one turn to the next. */
@@ -100,9 +102,9 @@ static Motion motion_of(Loop *loop, Streams *streams, LLVMValueRef value, unsign
 static void consider(Loop *loop, Streams *streams, LLVMValueRef access) {
     Generator *g = loop->g;
     bool is_store = LLVMIsAStoreInst(access) != NULL;
-    LLVMValueRef address = loop_address_of(access);
+    LLVMValueRef address = access_address(access);
     LLVMTypeRef type = LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access);
-    unsigned space = loop_space_of(access);
+    unsigned space = access_space(access);
     bool is_number =
         type == g->f32 || type == g->f64 || type == g->i8 || type == g->i16 || type == g->i32 || type == g->i64;
     if (!is_number || space == ADDRESS_CONSTANT || space == ADDRESS_LOCAL ||
@@ -166,7 +168,7 @@ static bool reads_square(const Loop *loop) {
 
 static bool are_all_shared(const Streams *streams) {
     for (size_t i = 0; i < streams->list.count; i++)
-        if (loop_space_of(streams->list.items[i].access) != ADDRESS_SHARED)
+        if (access_space(streams->list.items[i].access) != ADDRESS_SHARED)
             return false;
     return true;
 }
@@ -229,7 +231,7 @@ void streams_align(Loop *loop, Streams *streams, unsigned turn) {
         } else {
             LLVMBasicBlockRef open = LLVMGetInsertBlock(g->builder);
             LLVMPositionBuilderBefore(g->builder, access);
-            loop_set_address(access, build_offset(g, stream->start, turn * stream->size));
+            access_set_address(access, build_offset(g, stream->start, turn * stream->size));
             LLVMPositionBuilderAtEnd(g->builder, open);
         }
         LLVMSetAlignment(access, (unsigned)stream->size * (turn == 0 ? STREAM_WIDTH : turn == 2 ? 2 : 1));

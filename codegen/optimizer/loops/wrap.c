@@ -8,6 +8,7 @@
  *         the loop as it was; */
 #include "codegen/optimizer/loops/wrap.h"
 
+#include "codegen/optimizer/access.h"
 #include "codegen/optimizer/cfg.h"
 #include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/remarks.h"
@@ -53,9 +54,9 @@ static bool is_steady(const Loop *loop, LLVMValueRef value, Exactness *exact, un
 
 /* The extension in the address of an access to global memory, or NULL. */
 static LLVMValueRef extension_in(const Loop *loop, LLVMValueRef access) {
-    if (!loop_is_access_to(access, ADDRESS_GLOBAL))
+    if (!access_is_to(access, ADDRESS_GLOBAL))
         return NULL;
-    LLVMValueRef address = loop_address_of(access);
+    LLVMValueRef address = access_address(access);
     for (; LLVMIsAGetElementPtrInst(address) && loop_member(loop, address); address = LLVMGetOperand(address, 0)) {
         LLVMValueRef index = LLVMGetNumOperands(address) == 2 ? LLVMGetOperand(address, 1) : address;
         if ((LLVMIsAZExtInst(index) || LLVMIsASExtInst(index)) && loop_member(loop, index))
