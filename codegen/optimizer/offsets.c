@@ -1,7 +1,7 @@
 /* A load holds a constant offset for free, so `tile[row + k]` and `tile[row + (k + 1)]` should share one address. But
  * LLVM may take the constant out of a sum only while it knows that the sum does not overflow, and it forgets that as
  * it regroups the terms. In shared memory there is another proof: it is small, so the sum is small, and so is the sum
- * less a small constant.
+ * less a small constant. Its addresses have 32 bits, so it is no matter how a subscript is widened.
  *
  *     tile[y + 1][a + (b + 1)]   becomes   (&tile[y][a + b])[WIDTH + 1] */
 #include "codegen/optimizer/access.h"

@@ -1,7 +1,7 @@
 /* LLVM calls a barrier or a shuffle "convergent", and makes no second loop for the turns that unrolling leaves over,
  * since threads with different counts would then wait at different copies of it. In two cases that does no harm:
  *
- * - a barrier, where all of a block's threads run as many turns;
+ * - a barrier, where all of a block's threads run as many turns, and reach it in each;
  * - a shuffle from sm_70 on, whose lanes find each other at any copy. That is slow, but rare where the whole warp takes
  *   part, as its lanes then run as many turns, but for those that exit.
  *
@@ -9,6 +9,7 @@
 #include "codegen/optimizer/loops/convergent.h"
 
 #include "codegen/optimizer/cfg.h"
+#include "codegen/optimizer/loops/loop.h"
 #include "codegen/optimizer/loops/weight.h"
 
 enum {
@@ -20,7 +21,7 @@ static bool calls_one_of(LLVMValueRef value, const char *prefix) {
     return LLVMIsACallInst(value) && text_starts_with(value_name(LLVMGetCalledValue(value)), prefix);
 }
 
-/* Whether all of a block's threads have the same `value`, in the same turn of the loop. */
+/* Whether all of a block's threads have the same `value`, in the same turn of the loop. A wrong yes is a miscompile. */
 static bool is_uniform(const NaturalLoop *loop, LLVMValueRef value, LLVMValueRef counter, unsigned depth) {
     if (LLVMIsAConstantInt(value) || value == counter)
         return true;
@@ -60,17 +61,39 @@ static bool has_uniform_count(const NaturalLoop *loop) {
     return branch && loop->latches.count == 1 && is_uniform(loop, LLVMGetCondition(branch), NULL, 0);
 }
 
+/* Another front end's IR may have a "convergencectrl" bundle. */
+static bool is_tied_to_its_loop(LLVMValueRef call) {
+    return LLVMGetNumOperandBundles(call) > 0;
+}
+
 bool convergent_is_shuffle_to_copy(Generator *g, LLVMValueRef instruction) {
-    if (!calls_one_of(instruction, "llvm.nvvm.shfl.sync.") || g->options->architecture < 70)
+    if (!calls_one_of(instruction, "llvm.nvvm.shfl.sync.") || is_tied_to_its_loop(instruction) ||
+        g->options->architecture < 70)
         return false;
     LLVMValueRef mask = LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
     return mask && LLVMConstIntGetSExtValue(mask) == -1;
 }
 
-static bool may_copy(Generator *g, const NaturalLoop *loop, LLVMValueRef instruction) {
+/* What is hidden from one loop is hidden from those around it too, so the unroller must have been told to leave them.
+ */
+static bool are_outer_loops_spared(Generator *g, const NaturalLoop *loop) {
+    for (const NaturalLoop *outer = loop->parent; outer; outer = outer->parent) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(outer->latches.items[0]->llvm);
+        bool is_spared = loop_has_hint(g, branch, HINT_UNROLL_ONLY_FULLY) ||
+                         loop_has_hint(g, branch, HINT_LEAVE_TO_DRIVER) || loop_has_hint(g, branch, HINT_NEVER_UNROLL);
+        if (outer->latches.count != 1 || !is_spared)
+            return false;
+    }
+    return true;
+}
+
+static bool may_copy(Generator *g, const Block *block, LLVMValueRef instruction) {
     bool is_barrier = is_call_to(instruction, "llvm.nvvm.barrier0") || // its name before LLVM 21
                       is_call_to(instruction, "llvm.nvvm.barrier.cta.sync.aligned.all");
-    return is_barrier ? has_uniform_count(loop) : convergent_is_shuffle_to_copy(g, instruction);
+    if (!is_barrier)
+        return convergent_is_shuffle_to_copy(g, instruction);
+    return !is_tied_to_its_loop(instruction) && has_uniform_count(block->loop) &&
+           cfg_dominates(block, block->loop->latches.items[0]) && are_outer_loops_spared(g, block->loop);
 }
 
 static bool is_short_and_innermost(const NaturalLoop *loop) {
@@ -100,7 +123,7 @@ StandInVec convergent_hide_calls(Generator *g) {
             const Block *block = cfg.blocks.items[i];
             for (LLVMValueRef call = LLVMGetFirstInstruction(block->llvm); block->loop && call;
                  call = LLVMGetNextInstruction(call))
-                if (may_copy(g, block->loop, call) && is_short_and_innermost(block->loop))
+                if (may_copy(g, block, call) && is_short_and_innermost(block->loop))
                     hide(g, call, &stand_ins);
         }
     }

@@ -13,7 +13,7 @@ typedef VEC(StandIn) StandInVec;
 /* Whether it is a shuffle that works even if the lanes are at different copies of it. */
 bool convergent_is_shuffle_to_copy(Generator *g, LLVMValueRef instruction);
 
-/* Only the unroller may run between these two: other passes would be free to move what is hidden. */
+/* Between these two, no pass may run that would move or merge the hidden calls. */
 StandInVec convergent_hide_calls(Generator *g);
 void convergent_restore_calls(StandInVec stand_ins);
 

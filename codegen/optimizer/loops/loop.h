@@ -37,7 +37,8 @@ bool loop_is_one_block(LLVMBasicBlockRef block);
 /* Of `k = phi(start, k + step)` in a loop of one block, the step. NULL unless it is the same in every turn. */
 LLVMValueRef loop_step_of(LLVMValueRef phi);
 
-/* False unless `block` is such a loop, and one that may be copied: it has no barrier and no call. */
+/* False unless `block` is such a loop, and one that may be copied: it has no barrier and no call. It may have a
+ * shuffle. */
 bool loop_recognize(Generator *g, LLVMBasicBlockRef block, Loop *loop);
 
 /* Reads a branch on a comparison as "back to `top` while tested < bound", or <=, however it is written. `!=` counts as
