@@ -14,7 +14,9 @@
 
 enum {
     DEEPEST_TEST = 8,
-    HEAVIEST_TURN = 40, // machine instructions; copies of a longer one, such as a product of tiles, gain nothing
+    // In machine instructions. No work overlaps across a barrier, so its copies save only the loop's test.
+    HEAVIEST_TURN_WITH_BARRIER = 40,
+    HEAVIEST_TURN_WITH_SHUFFLE = 80,
 };
 
 static bool calls_one_of(LLVMValueRef value, const char *prefix) {
@@ -87,23 +89,25 @@ static bool are_outer_loops_spared(Generator *g, const NaturalLoop *loop) {
     return true;
 }
 
-static bool may_copy(Generator *g, const Block *block, LLVMValueRef instruction) {
-    bool is_barrier = is_call_to(instruction, "llvm.nvvm.barrier0") || // its name before LLVM 21
-                      is_call_to(instruction, "llvm.nvvm.barrier.cta.sync.aligned.all");
-    if (!is_barrier)
-        return convergent_is_shuffle_to_copy(g, instruction);
-    return !is_tied_to_its_loop(instruction) && has_uniform_count(block->loop) &&
-           cfg_dominates(block, block->loop->latches.items[0]) && are_outer_loops_spared(g, block->loop);
-}
-
-static bool is_short_and_innermost(const NaturalLoop *loop) {
+static bool is_short_and_innermost(const NaturalLoop *loop, size_t heaviest) {
     size_t weight = 0;
     for (size_t i = 0; i < loop->blocks.count; i++) {
         if (loop->blocks.items[i]->loop != loop)
             return false;
         weight += weight_of_block(loop->blocks.items[i]->llvm);
     }
-    return weight <= HEAVIEST_TURN;
+    return weight <= heaviest;
+}
+
+static bool may_copy(Generator *g, const Block *block, LLVMValueRef instruction) {
+    const NaturalLoop *loop = block->loop;
+    if (convergent_is_shuffle_to_copy(g, instruction))
+        return is_short_and_innermost(loop, HEAVIEST_TURN_WITH_SHUFFLE);
+    bool is_barrier = is_call_to(instruction, "llvm.nvvm.barrier0") || // its name before LLVM 21
+                      is_call_to(instruction, "llvm.nvvm.barrier.cta.sync.aligned.all");
+    return is_barrier && !is_tied_to_its_loop(instruction) &&
+           is_short_and_innermost(loop, HEAVIEST_TURN_WITH_BARRIER) && has_uniform_count(loop) &&
+           cfg_dominates(block, loop->latches.items[0]) && are_outer_loops_spared(g, loop);
 }
 
 static void hide(Generator *g, LLVMValueRef call, StandInVec *stand_ins) {
@@ -123,7 +127,7 @@ StandInVec convergent_hide_calls(Generator *g) {
             const Block *block = cfg.blocks.items[i];
             for (LLVMValueRef call = LLVMGetFirstInstruction(block->llvm); block->loop && call;
                  call = LLVMGetNextInstruction(call))
-                if (may_copy(g, block, call) && is_short_and_innermost(block->loop))
+                if (may_copy(g, block, call))
                     hide(g, call, &stand_ins);
         }
     }
