@@ -13,6 +13,7 @@ typedef enum Schedule {
     UNLESS_O0, // which includes -G
     FROM_O1,   // and never under -G, where each access must stay as it is written
     FROM_O2,
+    FROM_O3,
     ON_REQUEST, // only where --passes names it
     // These are no optimisations: the PTX would be wrong without them. So they follow a --passes that leaves them out.
     REQUIRED,
@@ -33,9 +34,10 @@ typedef enum Schedule {
     X("remove-redundancy", pipeline_remove_redundancy, FROM_O1, "removes repeated work, dead stores and dead code") \
     X("split-skips", pipeline_split_skips, FROM_O2, "takes the test out of a loop that skips one turn") \
     X("unroll-tiles", pipeline_unroll_tiles, FROM_O2, "unrolls loops over tiles in shared memory") \
-    X("batch-loops", pipeline_batch_loops, FROM_O2, "runs four turns at once of a strided loop; at -O3, as vectors") \
+    X("batch-loops", pipeline_batch_loops, FROM_O2, "runs four turns at once of a strided loop") \
     X("rule-out-wraps", pipeline_rule_out_wraps, FROM_O2, "tests before a loop that its subscripts do not wrap") \
     X("reduce-strength", pipeline_reduce_strength, FROM_O2, "makes an address in a loop a pointer that steps") \
+    X("use-vectors", pipeline_use_vectors, FROM_O3, "reads and writes four elements of a row at once") \
     X("unroll-runtime", pipeline_unroll_runtime, FROM_O2, "unrolls inner loops whose count is known only at run time") \
     X("check-unrolling", pragmas_check_unrolling, FROM_O1, "warns of each '#pragma unroll' that was not obeyed") \
     X("leave-to-driver", pipeline_leave_to_driver, FROM_O2, "lets the driver unroll further what LLVM has unrolled") \

@@ -34,6 +34,7 @@ static bool is_scheduled(const Pass *pass, const CodegenOptions *options) {
     case UNLESS_O0: return options->optimization > 0 || options->checks;
     case FROM_O1: return options->optimization >= 1 && !options->checks;
     case FROM_O2: return options->optimization >= 2 && !options->checks;
+    case FROM_O3: return options->optimization >= 3 && !options->checks;
     case ON_REQUEST: return false;
     case REQUIRED_BY_CHECKS: return options->checks;
     }

@@ -231,14 +231,8 @@ void pipeline_unroll_tiles(Generator *g) {
     run_where(g, loops_over_tiles, short_loop_unrolling);
 }
 
-static bool batch_loops(Generator *g, LLVMValueRef function) {
-    // A kernel that has a twin is only the fallback, and is not worth the time that vectors take to compile.
-    bool uses_vectors = g->options->optimization >= 3 && !twin_of(g, function);
-    return unroll_loops(g, function, uses_vectors);
-}
-
 void pipeline_batch_loops(Generator *g) {
-    run_where(g, batch_loops, "sroa," COMBINE);
+    run_where(g, unroll_into_batches, "sroa," COMBINE);
 }
 
 void pipeline_rule_out_wraps(Generator *g) {
@@ -248,6 +242,15 @@ void pipeline_rule_out_wraps(Generator *g) {
 void pipeline_reduce_strength(Generator *g) {
     for (LLVMValueRef function = first_definition(g); function; function = next_definition(function))
         inductions_reduce(g, function);
+}
+
+/* A kernel that has a twin is only the fallback, and is not worth the time that vectors take to compile. */
+static bool use_vectors(Generator *g, LLVMValueRef function) {
+    return !twin_of(g, function) && unroll_into_vectors(g, function);
+}
+
+void pipeline_use_vectors(Generator *g) {
+    run_where(g, use_vectors, "sroa," COMBINE);
 }
 
 void pipeline_unroll_runtime(Generator *g) {

@@ -1,10 +1,15 @@
-/* A thread waits hundreds of cycles for each load, unless it has several under way at once. So an inner loop becomes:
+/* A thread waits hundreds of cycles for each load, unless it has several under way at once. So an inner loop whose
+ * step is not 1 becomes:
  *
- *     if (its streams can be aligned together) {        // only at -O3
+ *     while (four turns are left) four turns;
+ *     while (a turn is left) one turn;
+ *
+ * At -O3, one that walks along a row becomes:
+ *
+ *     if (its streams can be aligned together) {
  *         while (they are not aligned) one turn;
  *         while (four turns are left) four turns, with vector accesses;
  *     }
- *     while (four turns are left) four turns;           // only if its step is not 1
  *     while (a turn is left) one turn;
  *
  * A loop that steps by 1 is left to LLVM's unroller, whose output the driver knows how to unroll further. That one
@@ -165,20 +170,25 @@ static void build_last_turns(Loop *loop, Join join) {
     build_loop_hint(g, loop_build_turns(loop), HINT_NEVER_UNROLL, NULL);
 }
 
-static void unroll(Loop *loop, Streams *streams, bool has_batches) {
+/* `streams` is NULL for batches of scalars. */
+static void unroll(Loop *loop, Streams *streams) {
     Generator *g = loop->g;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(loop->block);
+    remark(g, branch, "a loop runs four turns at a time%s",
+           streams ? ", with vector accesses where they are aligned" : "");
+    pragmas_check_replaced_loop(g, branch);
     loop_begin_replacement(loop);
     // A loop that tests its counter may end before its first step, which may then be an overflow that was hoisted out
     // of it. To branch on such poison is undefined; frozen, it is merely some number.
     if (!loop->tests_increment && !LLVMIsAConstantInt(loop->step))
         loop->step = LLVMBuildFreeze(g->builder, loop->step, "step");
     Join join = {build_new_block(g, "join"), build_temporary(g, g->i1, 1)};
-    if (streams->list.count > 0)
+    if (streams) {
         build_vector_version(loop, streams, join);
-    if (has_batches)
-        build_scalar_version(loop, join);
-    else
         loop_build_turns(loop); // apart from the join, so that the driver still sees all lanes at the same turn
+    } else {
+        build_scalar_version(loop, join);
+    }
     build_last_turns(loop, join);
     loop_end_replacement(loop);
 }
@@ -206,27 +216,42 @@ static bool suits_eight_turns(const Loop *loop) {
     return steps_by_one(loop) && !loop->has_shuffle && is_exclusive && turns % 8 == 0 && has_size;
 }
 
-bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors) {
+static bool recognize_short_loop(Generator *g, LLVMBasicBlockRef block, Loop *loop) {
+    return !loop_has_hint(g, LLVMGetBasicBlockTerminator(block), HINT_NEVER_UNROLL) && loop_recognize(g, block, loop) &&
+           can_be_batched(loop) && weight_of_block(block) <= HEAVIEST_TURN;
+}
+
+bool unroll_into_batches(Generator *g, LLVMValueRef function) {
     bool has_changed = false;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
         Loop loop;
-        if (loop_has_hint(g, branch, HINT_NEVER_UNROLL) || !loop_recognize(g, block, &loop) || !can_be_batched(&loop) ||
-            weight_of_block(block) > HEAVIEST_TURN)
+        if (!recognize_short_loop(g, block, &loop))
             continue;
-        Streams streams = uses_vectors && !loop.has_shuffle ? streams_find(&loop) : (Streams){0};
-        bool has_batches = !steps_by_one(&loop) && has_free_load(&loop);
-        if (has_batches && guards_suit(&loop)) {
-            guards_unroll(&loop);
-            has_changed = true;
-        } else if (has_batches || streams.list.count > 0) {
-            const char *how = streams.list.count > 0 ? ", with vector accesses where they are aligned" : "";
-            remark(g, branch, "a loop runs four turns at a time%s", how);
-            pragmas_check_replaced_loop(g, branch);
-            unroll(&loop, &streams, has_batches);
+        if (!steps_by_one(&loop) && has_free_load(&loop)) {
+            if (guards_suit(&loop))
+                guards_unroll(&loop);
+            else
+                unroll(&loop, NULL);
             has_changed = true;
         } else if (suits_eight_turns(&loop) && !loop_has_hint(g, branch, HINT_UNROLL_BY_COUNT)) {
             build_loop_hint(g, branch, HINT_UNROLL_BY_COUNT, build_integer(g->i32, 8));
+        }
+    }
+    return has_changed;
+}
+
+bool unroll_into_vectors(Generator *g, LLVMValueRef function) {
+    bool has_changed = false;
+    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block; block = LLVMGetNextBasicBlock(block)) {
+        bool is_batch = loop_has_hint(g, LLVMGetBasicBlockTerminator(block), HINT_LEAVE_TO_DRIVER);
+        Loop loop;
+        if (is_batch || !recognize_short_loop(g, block, &loop) || loop.has_shuffle)
+            continue;
+        Streams streams = streams_find(&loop);
+        if (streams.list.count > 0) {
+            unroll(&loop, &streams);
+            has_changed = true;
         }
     }
     return has_changed;

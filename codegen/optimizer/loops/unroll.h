@@ -4,9 +4,9 @@
 
 #include "codegen/generator.h"
 
-/* Unrolls the loops of `function` that wait for memory; with `uses_vectors`, also into vector loads and stores.
- * True if there was such a loop: SROA must then follow. */
-bool unroll_loops(Generator *g, LLVMValueRef function, bool uses_vectors);
+/* These unroll the loops of `function` that wait for memory. True if there was such a loop: SROA must then follow. */
+bool unroll_into_batches(Generator *g, LLVMValueRef function);
+bool unroll_into_vectors(Generator *g, LLVMValueRef function);
 
 /* After LLVM's unroller, which forbids the driver to unroll its loops further: lifts that ban. */
 void unroll_leave_rest_to_driver(Generator *g, LLVMValueRef function);
