@@ -396,15 +396,16 @@ static void add_without_clutter(Text *out, const char *ptx) {
     }
 }
 
-/* The whole of LLVM's back end runs within this one call. To it, PTX is the target's assembly language. */
-/* LLVM writes `a != b` with no type, which the driver reads as unsigned. Where that ends a loop that it unrolls, it
- * then adds a copy of the body for a count of 0. The signed spelling means the same, and has no such cost. */
+/* LLVM writes `==` and `!=` with no sign, which the driver reads as unsigned. Where that ends a loop that it unrolls,
+ * it then adds a copy of the body for a count of 0. The signed spelling means the same, and has no such cost. */
 static void sign_comparisons(char *ptx) {
-    static const char untyped[] = "\n\tsetp.ne.b32 \t%p";
-    for (char *found = strstr(ptx, untyped); found; found = strstr(found + 1, untyped))
-        found[strlen("\n\tsetp.ne.")] = 's';
+    static const char *const untyped[] = {"\n\tsetp.ne.b32 \t%p", "\n\tsetp.eq.b32 \t%p"};
+    for (size_t i = 0; i < COUNT_OF(untyped); i++)
+        for (char *found = strstr(ptx, untyped[i]); found; found = strstr(found + 1, untyped[i]))
+            found[strlen("\n\tsetp.ne.")] = 's';
 }
 
+/* The whole of LLVM's back end runs within this one call. To it, PTX is the target's assembly language. */
 void target_emit(Generator *g, Text *out) {
     char *message = NULL;
     LLVMMemoryBufferRef buffer = NULL;
