@@ -29,11 +29,8 @@ bool guards_suit(const Loop *loop) {
     return !loop->has_shuffle && count_turns(loop) > 0;
 }
 
-void guards_unroll(Loop *loop) {
+void guards_build_turns(Loop *loop, unsigned turns) {
     Generator *g = loop->g;
-    unsigned turns = count_turns(loop);
-    remark(g, LLVMGetBasicBlockTerminator(loop->block), "a loop's %u turns are written out, each under a guard", turns);
-    loop_begin_replacement(loop);
     Member *counter = loop_member(loop, loop->counter);
     LLVMBasicBlockRef top = build_new_block(g, "guarded.turns");
     build_enter_block(g, top);
@@ -55,5 +52,13 @@ void guards_unroll(Loop *loop) {
     }
     LLVMBuildStore(g->builder, loop_value(loop, loop->increment), counter->variable);
     build_loop_hint(g, LLVMBuildCondBr(g->builder, runs, top, loop->block), HINT_NEVER_UNROLL, NULL);
+}
+
+void guards_unroll(Loop *loop) {
+    unsigned turns = count_turns(loop);
+    remark(loop->g, LLVMGetBasicBlockTerminator(loop->block), "a loop's %u turns are written out, each under a guard",
+           turns);
+    loop_begin_replacement(loop);
+    guards_build_turns(loop, turns);
     loop_end_replacement(loop);
 }

@@ -9,4 +9,7 @@ bool guards_suit(const Loop *loop);
 /* SROA must run afterwards. */
 void guards_unroll(Loop *loop);
 
+/* Within a replacement: `turns` guarded turns at a time, to the loop's end. */
+void guards_build_turns(Loop *loop, unsigned turns);
+
 #endif

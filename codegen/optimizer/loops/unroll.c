@@ -26,6 +26,7 @@ enum {
     TURNS = STREAM_WIDTH,
     FEWEST_TURNS_FOR_VECTORS = 12, // enough to pay for the test and for aligning
     HEAVIEST_TURN = 80,            // machine instructions; four of more would take registers from other warps
+    HEAVIEST_GUARDED_TURN = 16,    // copies of a longer one cost more than their overlap gains
 };
 
 /* How far the counter moves from the first of `turns` turns to the last. */
@@ -81,6 +82,8 @@ static void build_batches(Loop *loop, Streams *streams, Join join) {
 
 /* A warp whose lanes chose differently would run both versions of the loop, one after the other. */
 static LLVMValueRef for_whole_warp(Generator *g, LLVMValueRef condition) {
+    if (LLVMIsConstant(condition))
+        return condition;
     LLVMValueRef arguments[] = {build_intrinsic(g, "llvm.nvvm.activemask", g->i32, NULL, 0), condition};
     return build_intrinsic(g, "llvm.nvvm.vote.all.sync", g->i1, arguments, COUNT_OF(arguments));
 }
@@ -163,11 +166,24 @@ static bool has_free_load(Loop *loop) {
     return false;
 }
 
+static bool steps_by_one(const Loop *loop) {
+    return loop->step == build_integer(LLVMTypeOf(loop->step), 1);
+}
+
+/* A warp that takes a row 32 elements at a time may never have a whole batch. Its last turns are then all of them. */
+static bool suits_guarded_last_turns(const Loop *loop) {
+    return LLVMIsAConstantInt(loop->step) && !steps_by_one(loop) && !loop->has_shuffle &&
+           weight_of_block(loop->block) <= HEAVIEST_GUARDED_TURN;
+}
+
 static void build_last_turns(Loop *loop, Join join) {
     Generator *g = loop->g;
     build_enter_block(g, join.block);
     loop_continue_if(loop, LLVMBuildLoad2(g->builder, g->i1, join.has_more, ""), "last.turns", loop->block);
-    build_loop_hint(g, loop_build_turns(loop), HINT_NEVER_UNROLL, NULL);
+    if (suits_guarded_last_turns(loop))
+        guards_build_turns(loop, TURNS - 1);
+    else
+        build_loop_hint(g, loop_build_turns(loop), HINT_NEVER_UNROLL, NULL);
 }
 
 /* `streams` is NULL for batches of scalars. */
@@ -197,10 +213,6 @@ static void unroll(Loop *loop, Streams *streams) {
 static bool can_be_batched(const Loop *loop) {
     bool is_signed = loop->predicate == LLVMIntSLT || loop->predicate == LLVMIntSLE;
     return loop->tests_increment || (is_signed ? LLVMGetNSW(loop->increment) : LLVMGetNUW(loop->increment));
-}
-
-static bool steps_by_one(const Loop *loop) {
-    return loop->step == build_integer(LLVMTypeOf(loop->step), 1);
 }
 
 /* With a constant count that eight divides, no turns are left over, so eight at a time cost only code. The driver
