@@ -11,8 +11,8 @@
 
 #include <string.h>
 
-static const char ON_H100[] = "calibrated, with a median error of 8% on kernels that it had not seen";
-static const char ON_H200[] = "calibrated, with a median error of 9% on kernels that it had not seen";
+static const char ON_H100[] = "calibrated, with a median error of 9% on kernels that it had not seen";
+static const char ON_H200[] = "calibrated, with a median error of 8% on kernels that it had not seen";
 static const char PUBLISHED[] = "made from published figures, and has not been validated";
 
 // clang-format off
