@@ -76,8 +76,7 @@ bool convergent_is_shuffle_to_copy(Generator *g, LLVMValueRef instruction) {
     return mask && LLVMConstIntGetSExtValue(mask) == -1;
 }
 
-/* What is hidden from one loop is hidden from those around it too, so the unroller must have been told to leave them.
- */
+/* What is hidden from one loop is hidden from those around it too, so the unroller must be kept from them. */
 static bool are_outer_loops_spared(Generator *g, const NaturalLoop *loop) {
     for (const NaturalLoop *outer = loop->parent; outer; outer = outer->parent) {
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(outer->latches.items[0]->llvm);
