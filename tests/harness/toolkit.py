@@ -32,10 +32,10 @@ def nvcc_ptx(job: Job) -> str:
     digest = hashlib.sha256(repr((code, job.test.flags)).encode()).hexdigest()[:16]
     cached = job.tools.cache / f"{job.test.path.stem}-{digest}.ptx"
     if not cached.exists():
-        fresh = job.scratch / "nvcc.ptx"
-        run_nvcc(job, fresh).expect_exit(0)
+        fresh = cached.with_suffix(f".{job.scratch.name}")
         cached.parent.mkdir(parents=True, exist_ok=True)
-        cached.write_bytes(fresh.read_bytes())
+        run_nvcc(job, fresh).expect_exit(0)
+        fresh.replace(cached)
     return cached.read_text(encoding="utf-8")
 
 
