@@ -399,10 +399,16 @@ static void add_without_clutter(Text *out, const char *ptx) {
 /* LLVM writes `==` and `!=` with no sign, which the driver reads as unsigned. Where that ends a loop that it unrolls,
  * it then adds a copy of the body for a count of 0. The signed spelling means the same, and has no such cost. */
 static void sign_comparisons(char *ptx) {
-    static const char *const untyped[] = {"\n\tsetp.ne.b32 \t%p", "\n\tsetp.eq.b32 \t%p"};
-    for (size_t i = 0; i < COUNT_OF(untyped); i++)
-        for (char *found = strstr(ptx, untyped[i]); found; found = strstr(found + 1, untyped[i]))
-            found[strlen("\n\tsetp.ne.")] = 's';
+    bool is_inline = false; // a user's `.b32` may compare floats
+    for (char *end = strchr(ptx, '\n'); end; end = strchr(end + 1, '\n')) {
+        char *line = end + 1;
+        if (text_starts_with(line, "\t// begin inline asm"))
+            is_inline = true;
+        else if (text_starts_with(line, "\t// end inline asm"))
+            is_inline = false;
+        else if (!is_inline && (text_starts_with(line, "\tsetp.ne.b32 ") || text_starts_with(line, "\tsetp.eq.b32 ")))
+            line[strlen("\tsetp.ne.")] = 's';
+    }
 }
 
 /* The whole of LLVM's back end runs within this one call. To it, PTX is the target's assembly language. */
