@@ -146,3 +146,10 @@ Cfg cfg_build(Arena *arena, LLVMValueRef function) {
     find_loops(arena, &cfg);
     return cfg;
 }
+
+bool cfg_loop_is_innermost(const NaturalLoop *loop) {
+    for (size_t i = 0; i < loop->blocks.count; i++)
+        if (loop->blocks.items[i]->loop != loop)
+            return false;
+    return true;
+}

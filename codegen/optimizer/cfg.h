@@ -40,5 +40,6 @@ Block *cfg_block(const Cfg *cfg, LLVMBasicBlockRef block);
 bool cfg_dominates(const Block *a, const Block *b);
 
 bool cfg_loop_contains(const NaturalLoop *loop, const Block *block);
+bool cfg_loop_is_innermost(const NaturalLoop *loop);
 
 #endif

@@ -89,13 +89,7 @@ static bool are_outer_loops_spared(Generator *g, const NaturalLoop *loop) {
 }
 
 static bool is_short_and_innermost(const NaturalLoop *loop, size_t heaviest) {
-    size_t weight = 0;
-    for (size_t i = 0; i < loop->blocks.count; i++) {
-        if (loop->blocks.items[i]->loop != loop)
-            return false;
-        weight += weight_of_block(loop->blocks.items[i]->llvm);
-    }
-    return weight <= heaviest;
+    return cfg_loop_is_innermost(loop) && weight_of_turn(loop) <= heaviest;
 }
 
 static bool may_copy(Generator *g, const Block *block, LLVMValueRef instruction) {

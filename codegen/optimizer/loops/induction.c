@@ -175,13 +175,12 @@ static bool add_addresses(const Induction *loop, LLVMBasicBlockRef block, Addres
 }
 
 static void reduce_loop(const Induction *loop) {
+    if (!cfg_loop_is_innermost(loop->natural)) // an inner loop needs the registers more
+        return;
     Addresses addresses = {0};
-    for (size_t i = 0; i < loop->natural->blocks.count; i++) {
-        const Block *block = loop->natural->blocks.items[i];
-        bool has_inner_loop = block->loop != loop->natural; // which needs the registers more
-        if (has_inner_loop || !add_addresses(loop, block->llvm, &addresses))
+    for (size_t i = 0; i < loop->natural->blocks.count; i++)
+        if (!add_addresses(loop, loop->natural->blocks.items[i]->llvm, &addresses))
             return;
-    }
     for (size_t i = 0; i < addresses.count; i++)
         reduce(loop, addresses.items[i]);
 }

@@ -22,13 +22,6 @@ static void give_hint(Generator *g, const NaturalLoop *loop, const char *hint) {
     }
 }
 
-static size_t weight_of_turn(const NaturalLoop *loop) {
-    size_t weight = 0;
-    for (size_t i = 0; i < loop->blocks.count; i++)
-        weight += weight_of_block(loop->blocks.items[i]->llvm);
-    return weight;
-}
-
 /* Whether a value has more in it than constants and counters. A wrong guess costs only time. */
 static bool is_from_run_time(LLVMValueRef value, unsigned depth) {
     enum { DEEPEST_TEST = 6 };

@@ -38,3 +38,10 @@ size_t weight_of_block(LLVMBasicBlockRef block) {
         weight += weight_of(value);
     return weight;
 }
+
+size_t weight_of_turn(const NaturalLoop *loop) {
+    size_t weight = 0;
+    for (size_t i = 0; i < loop->blocks.count; i++)
+        weight += weight_of_block(loop->blocks.items[i]->llvm);
+    return weight;
+}
