@@ -370,13 +370,15 @@ void target_run_function_passes(Generator *g, ValueVec functions, const char *pi
 #endif
 }
 
+static const char inline_begin[] = "\t// begin inline asm", inline_end[] = "\t// end inline asm";
+
 /* Lines that would only be in a reader's way: labels that no debug section refers to, and the marks around inline PTX,
  * of which -G leaves a pair after every access. */
 static bool is_clutter(const char *line) {
-    static const char *const starts[] = {"$L__tmp", "$L__func_", "\t// begin inline asm", "\t// end inline asm",
+    static const char *const starts[] = {"$L__tmp", "$L__func_", inline_begin, inline_end,
                                          "\t.section\t.debug_macinfo\t{\t}"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
-        if (strncmp(line, starts[i], strlen(starts[i])) == 0)
+        if (text_starts_with(line, starts[i]))
             return true;
     return false;
 }
@@ -402,9 +404,9 @@ static void sign_comparisons(char *ptx) {
     bool is_inline = false; // a user's `.b32` may compare floats
     for (char *end = strchr(ptx, '\n'); end; end = strchr(end + 1, '\n')) {
         char *line = end + 1;
-        if (text_starts_with(line, "\t// begin inline asm"))
+        if (text_starts_with(line, inline_begin))
             is_inline = true;
-        else if (text_starts_with(line, "\t// end inline asm"))
+        else if (text_starts_with(line, inline_end))
             is_inline = false;
         else if (!is_inline && (text_starts_with(line, "\tsetp.ne.b32 ") || text_starts_with(line, "\tsetp.eq.b32 ")))
             line[strlen("\tsetp.ne.")] = 's';
