@@ -53,6 +53,16 @@ function(minicu_test name)
   endif()
 endfunction()
 
+# minicu_mode_test(NAME MODE [SLOW] COMMAND word...)
+# A command of the harness's in one of its modes, as the test NAME.MODE.
+function(minicu_mode_test name mode)
+  set(flags --mode ${mode})
+  if(mode MATCHES gpu)
+    list(APPEND flags --batch)
+  endif()
+  minicu_test(${name}.${mode} ${ARGN} ${flags})
+endfunction()
+
 # minicu_file_tests(NAME [PATHS path...] [MODES mode...] [SLOW_MODES mode...])
 # Runs each file under PATHS (default: this folder) that has expectations inside, as the test NAME; and again as
 # NAME.MODE in each of the harness's other modes.
@@ -72,11 +82,7 @@ function(minicu_file_tests name)
     if(mode IN_LIST ARG_SLOW_MODES)
       set(speed SLOW)
     endif()
-    set(command ${harness} --mode ${mode})
-    if(mode MATCHES gpu)
-      list(APPEND command --batch)
-    endif()
-    minicu_test(${name}.${mode} ${speed} COMMAND ${command})
+    minicu_mode_test(${name} ${mode} ${speed} COMMAND ${harness})
   endforeach()
 endfunction()
 

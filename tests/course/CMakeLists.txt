@@ -9,11 +9,7 @@ minicu_test(course.grader COMMAND ${MINICU_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/t
 
 # The course's tests are in the harness's format too, which holds them against nvcc and a GPU.
 foreach(mode nvcc nvcc-rejects gpu nvcc-gpu)
-  set(command ${MINICU_PYTHON} ${PROJECT_SOURCE_DIR}/tests/harness/run.py ${course}/tests --mode ${mode})
-  if(mode MATCHES gpu)
-    list(APPEND command --batch)
-  endif()
-  minicu_test(course.${mode} SLOW COMMAND ${command})
+  minicu_mode_test(course ${mode} SLOW COMMAND ${MINICU_PYTHON} ${PROJECT_SOURCE_DIR}/tests/harness/run.py ${course}/tests)
 endforeach()
 
 # The starter is built as a student would build it. It frees nothing, and none of it is minicu's, so a build with
